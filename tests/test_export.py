@@ -40,7 +40,7 @@ def verdicts(*steps):
 
 def corrupted(step, **changes):
     """What a faulty kernel might have recorded."""
-    return SimpleNamespace(**{field: getattr(step, field) for field in Theorem.__slots__} | changes)
+    return SimpleNamespace(**{field: getattr(step, field) for field in Theorem.__annotations__} | changes)
 
 
 def test_z3_and_mpmath_confirm_everything(tmp_path, capsys):

@@ -9,6 +9,8 @@ from symbolic.kernel.terms import TRUE, Term, all_of, ceil, eq, forall, implies,
 
 def own_condition(term: Term) -> Term:
     """What the outermost operation needs of its arguments, once they have values. 0**0 is 1."""
+    if term.op == "div" and term.args[1].op == "num" and term.args[1].value:
+        return TRUE
     if term.op in ("div", "log", "chance"):
         return ne(term.args[1], 0) if term.op == "div" else 0 < term.args[-1]
     if term.op in ("gd", "path", "at", "ball_volume"):

@@ -66,13 +66,13 @@ def shape(formula: Term) -> Shape:
         case "and" | "or":
             return junction(op == "and", map(shape, args))
         case "implies":
-            return shape(~args[0] | args[1])
+            return junction(False, [negation(shape(args[0])), shape(args[1])])
         case "le":
             return _nonnegative(gap(formula))
         case "lt":
-            return negation(shape(args[1] <= args[0]))
+            return negation(_nonnegative(scale(-1, gap(formula))))
         case "eq" if args[0].sort is Sort.REAL:
-            return shape((args[0] <= args[1]) & (args[1] <= args[0]))
+            return junction(True, [_nonnegative(gap(formula)), _nonnegative(scale(-1, gap(formula)))])
         case "eq":
             p = primitive(gap(formula), signed=True)[2]
             return _literal(op, args[0].sort, frozen(p)) if p else ALWAYS

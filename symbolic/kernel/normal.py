@@ -16,7 +16,7 @@ from symbolic.kernel.polynomial import (
     NONNEGATIVE, ONE, POSITIVE, UNIT, UNSIGNED, Atom, Exponent, Monomial, Poly, Shared, as_fraction, atom, constant,
     expand, is_integer, minus, monomial, primitive, rational, scale, sign, single, times, total, whole_power,
 )  # fmt: skip
-from symbolic.kernel.terms import PROP, KernelError, Sort, Term, opened
+from symbolic.kernel.terms import OP, PROP, R, KernelError, Sort, Term, opened
 
 _SIGN = {"dim": POSITIVE, "pi": POSITIVE, "ball_volume": POSITIVE, "path": NONNEGATIVE}
 _RANGE_SIGN = {Sort.POS: POSITIVE, Sort.NONNEG: NONNEGATIVE, Sort.NAT: NONNEGATIVE}
@@ -28,6 +28,8 @@ def normal(term: Term) -> Poly:
 
 
 def _normal(term: Term) -> Poly:
+    if term.op in _LAWS and (term.op != "norm" or term.args[0].sort is not OP):
+        return _LAWS[term.op](*map(normal, term.args))
     if term.sort is PROP:
         raise KernelError(f"the formula {term!r} is not a quantity")
     if term.op == "num":
@@ -40,10 +42,8 @@ def _normal(term: Term) -> Poly:
     if term.op == "chance":
         return single(atom("chance", (normal(term.args[2]),), sign=NONNEGATIVE, term=term, tag=_event(term)))
     parts = tuple(map(normal, term.args))
-    if term.op == "norm" and term.args[0].sort is Sort.OP:
+    if term.op == "norm":
         return _homogeneous(parts[0], lambda p: atom("operator_norm", (p,), sign=NONNEGATIVE))
-    if term.op in _LAWS:
-        return _LAWS[term.op](*parts)
     counts = term.op == "at" and term.args[0].sort is Sort.NAT_SEQ
     known = NONNEGATIVE if counts else _SIGN.get(term.op, UNSIGNED)
     return single(atom(term.op, parts, term.sort, known, integer=counts or term.op == "dim", term=term))
@@ -140,12 +140,13 @@ def _ceil(p: Poly) -> Poly:
 @cache
 def _split(m: Monomial) -> tuple[Poly, tuple[Atom, ...]]:
     """A monomial's scalar part, and its word: the operators applied, outermost first, then the vector."""
-    word = [a for a, _ in m.factors if a.sort is not Sort.REAL]
+    word = [a for a, _ in m.factors if a.sort is not R]
     while word and word[-1].op == "apply":
         word[-1:] = [next(iter(part)).factors[0][0] for part in word[-1].parts]
-    return {monomial(pair for pair in m.factors if pair[0].sort is Sort.REAL): fmpq(1)}, tuple(word)
+    return {monomial([pair for pair in m.factors if pair[0].sort is R]): fmpq(1)}, tuple(word)
 
 
+@cache
 def _vector(word: tuple[Atom, ...]) -> Poly:
     return single(word[0] if len(word) == 1 else atom("apply", (single(word[0]), _vector(word[1:])), Sort.VEC))
 
@@ -153,12 +154,15 @@ def _vector(word: tuple[Atom, ...]) -> Poly:
 @cache
 def _pair(op: str, m: Monomial, n: Monomial) -> Poly:
     (a, left), (b, right) = _split(m), _split(n)
-    if op == "apply":
-        return times(times(a, b), _vector(left + right))
-    # Symmetry lets operators cross the inner product, so only the whole word matters, up to reversal.
-    word = min(left[::-1] + right, right[::-1] + left, key=lambda w: [x.serial for x in w])
+    return times(times(a, b), _vector(left + right) if op == "apply" else _inner(left[::-1] + right))
+
+
+@cache
+def _inner(word: tuple[Atom, ...]) -> Poly:
+    """Symmetry lets operators cross the inner product, so only the whole word matters, up to reversal."""
+    word = min(word, word[::-1], key=lambda w: [x.serial for x in w])
     u, v = _vector(word[: len(word) // 2][::-1]), _vector(word[len(word) // 2 :])
-    return times(times(a, b), single(atom("dot", (u, v), sign=NONNEGATIVE if u == v else UNSIGNED)))
+    return single(atom("dot", (u, v), sign=NONNEGATIVE if u == v else UNSIGNED))
 
 
 def _bilinear(op: str, p: Poly, q: Poly) -> Poly:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
+from operator import attrgetter
 from typing import NoReturn, TypeAlias
 
 from flint import fmpq, fmpz
@@ -44,7 +45,8 @@ class Monomial:
 Exponent: TypeAlias = int | Fraction
 Poly: TypeAlias = dict[Monomial, fmpq]
 _atoms: dict[tuple[object, ...], Atom] = {}
-_monomials: dict[frozenset[tuple[Atom, tuple[int, int]]], Monomial] = {}
+_monomials: dict[tuple[object, ...], Monomial] = {}
+_UNITY, _NOUGHT, _BY_AGE = fmpq(1), fmpz(0), attrgetter("serial")
 
 
 class Shared(Poly):
@@ -72,20 +74,21 @@ def monomial(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     merged: dict[Atom, Exponent] = {}
     for base, exponent in factors:
         merged[base] = merged[base] + exponent if base in merged else exponent
-    key = frozenset([(a, e.as_integer_ratio()) for a, e in merged.items() if e])  # a Fraction is slow to hash
-    if key not in _monomials:
-        pairs = [(a, top if bottom == 1 else merged[a]) for a, (top, bottom) in sorted(key, key=lambda f: f[0].serial)]
-        known = min([a.sign or (NONNEGATIVE if e % 2 == 0 else UNSIGNED) for a, e in pairs], default=POSITIVE)
-        _monomials.setdefault(key, Monomial(len(_monomials), tuple(pairs), known))
-    return _monomials[key]
+    bases = sorted(merged, key=_BY_AGE)
+    key = tuple([(a, ratio) for a in bases if (ratio := merged[a].as_integer_ratio())[0]])  # a Fraction is slow to hash
+    if (found := _monomials.get(key)) is not None:
+        return found
+    pairs = tuple([(a, top if bottom == 1 else merged[a]) for a, (top, bottom) in key])
+    known = min([a.sign or (NONNEGATIVE if e % 2 == 0 else UNSIGNED) for a, e in pairs]) if pairs else POSITIVE
+    return _monomials.setdefault(key, Monomial(len(_monomials), pairs, known))
 
 
 UNIT = monomial([])
-ONE: Poly = Shared({UNIT: fmpq(1)})
+ONE: Poly = Shared({UNIT: _UNITY})
 
 
 def rational(value: Exponent) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq(*value.as_integer_ratio())
 
 
 def constant(value: fmpq) -> Poly:
@@ -103,8 +106,12 @@ def single(base: Atom, exponent: Exponent = 1) -> Poly:
 
 def sign(p: Poly) -> int:
     """What the signs of the atoms and coefficients alone show."""
-    signs = [UNSIGNED if c.p < 0 else m.sign for m, c in p.items()]
-    return UNSIGNED if UNSIGNED in signs else POSITIVE if POSITIVE in signs else NONNEGATIVE
+    best = NONNEGATIVE
+    for m, c in p.items():
+        if m.sign == UNSIGNED or c.p < _NOUGHT:
+            return UNSIGNED
+        best = m.sign if m.sign > best else best
+    return best
 
 
 def is_integer(p: Poly) -> bool:
@@ -116,7 +123,7 @@ def total(scaled: Iterable[tuple[fmpq | int, Poly]]) -> Poly:
     for weight, p in scaled:
         for m, c in p.items():
             result[m] = result[m] + c * weight if m in result else c * weight
-    return {m: c for m, c in result.items() if c}
+    return result if all(result.values()) else {m: c for m, c in result.items() if c}
 
 
 def scale(weight: fmpq | int, p: Poly) -> Poly:
@@ -146,33 +153,39 @@ def expand(m: Monomial) -> Poly:
         if whole > 0 or (whole < 0 and base.op == "integer"):
             rest = monomial([*m.factors, (base, -whole * base.period)])
             return Shared(times(expand(rest), whole_power(base.parts[-1], whole)))
-    return Shared({m: fmpq(1)})
+    return Shared({m: _UNITY})
+
+
+@cache
+def raised(m: Monomial, exponent: Exponent) -> Monomial:
+    return monomial([(a, e * exponent) for a, e in m.factors])
 
 
 def whole_power(p: Poly, n: int) -> Poly:
     """p**n, where n is negative only for a monomial of positive atoms."""
-    if any(abs(n) * (c.height_bits() - 1) > MAX_BITS for c in p.values()) or (len(p) > 1 and n > 200):
+    if abs(n) * (max(map(fmpq.height_bits, p.values()), default=1) - 1) > MAX_BITS or (len(p) > 1 and n > 200):
         raise TooLarge("a power is too large to expand")
     if len(p) == 1:
         ((m, c),) = p.items()
-        return scale(c ** (n % 2 if abs(c) == 1 else n), expand(monomial([(a, e * n) for a, e in m.factors])))
+        return scale(c ** (n % 2 if abs(c) == 1 else n), expand(raised(m, n)))
     if n in (0, 1) or not p:
         return p if n else ONE
     return times(whole_power(p, n - 1), p)
+
+
+@cache
+def _common_factor(monomials: frozenset[Monomial]) -> Monomial:
+    powers = [dict(m.factors) for m in monomials]
+    positives = {a for m in monomials for a, _ in m.factors if a.sign == POSITIVE}
+    return monomial([(a, min([factors.get(a, 0) for factors in powers])) for a in positives])
 
 
 def primitive(p: Poly, signed: bool = False) -> tuple[fmpq, Monomial, Poly]:
     """(c, m, rest) with p = c*m*rest and m positive. c is positive, unless `signed` lets it fix the sign of rest."""
     if not p:
         return fmpq(1), UNIT, p
-    powers = [dict(m.factors) for m in p]
-    positives = {a for m in p for a, _ in m.factors if a.sign == POSITIVE}
-    common = monomial([(a, min([factors.get(a, 0) for factors in powers])) for a in positives]) if positives else UNIT
-    rest = p if common is UNIT else times(p, {monomial((a, -e) for a, e in common.factors): fmpq(1)})
-    numerator, denominator = fmpz(0), fmpz(1)
-    for c in rest.values():
-        numerator, denominator = numerator.gcd(c.p), denominator.lcm(c.q)
-    content = fmpq(numerator or 1, denominator)
+    rest = p if (common := _common_factor(frozenset(p))) is UNIT else times(p, {raised(common, -1): _UNITY})
+    content = reduce(fmpq.gcd, rest.values(), fmpq(0)) or _UNITY
     if signed and rest and rest[min(rest, key=lambda m: m.serial)] < 0:
         content = -content
     return content, common, rest if content == 1 else scale(1 / content, rest)
@@ -185,5 +198,5 @@ def cleared(p: Poly) -> tuple[Poly, Monomial]:
     while below := [(a.serial, -e, a) for m in p for a, e in m.factors if a.op == "sum" and e.numerator < 0]:
         _, depth, base = max(below, key=lambda entry: entry[:2])
         factor = monomial([(base, -(-depth // 1))])
-        p, multiplier = times(p, {factor: fmpq(1)}), monomial(multiplier.factors + factor.factors)
+        p, multiplier = times(p, {factor: _UNITY}), monomial(multiplier.factors + factor.factors)
     return p, multiplier

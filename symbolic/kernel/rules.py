@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn, cast
 
 from symbolic.kernel.logic import gap, junction, negation, satisfying, shape
 from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, cleared, is_integer, minus, sign, times
-from symbolic.kernel.terms import KernelError, Like, Sort, Term, dot, forall, implies, num, substitute, unfold
+from symbolic.kernel.terms import PROP, KernelError, Like, Sort, Term, dot, forall, implies, num, substitute, unfold
 
 
-class Theorem:
-    """`claim` holds wherever all the `hypotheses` do. The fields from `rule` on record how it was made."""
+class _Draft:
+    """A theorem before it is sealed. No rule takes one."""
 
     __slots__ = ("claim", "hypotheses", "axioms", "rule", "premises", "summands", "values")
+
+
+class Theorem(_Draft):
+    """`claim` holds wherever all the `hypotheses` do. The fields from `rule` on record how it was made."""
+
+    __slots__ = ()
     claim: Term
     hypotheses: frozenset[Term]
     axioms: frozenset[str]
@@ -34,21 +40,22 @@ class Theorem:
 
 
 Summand = tuple[Term, tuple[Theorem, ...]]
+_NONE: frozenset[Any] = frozenset()
 
 
 def _conclude(rule: str, claim: Term, premises: Sequence[Theorem] = (), *, hypotheses: Iterable[Term] | None = None,
               axiom: str = "", summands: Sequence[Summand] = (),
               values: Iterable[tuple[Term, Term]] = ()) -> Theorem:  # fmt: skip
-    if type(claim) is not Term or claim.sort is not Sort.PROP or any(type(p) is not Theorem for p in premises):
+    if type(claim) is not Term or claim.sort is not PROP or not {Theorem}.issuperset(map(type, premises)):
         raise KernelError(f"{rule} takes theorems and concludes a formula")
-    if hypotheses is None:
-        hypotheses = [h for p in premises for h in p.hypotheses]
-    axioms = frozenset([axiom] if axiom else []).union(*[p.axioms for p in premises])
-    theorem: Theorem = object.__new__(Theorem)
-    fields = (claim, frozenset(hypotheses), axioms, rule, tuple(premises), tuple(summands), tuple(values))
-    for slot, field in zip(Theorem.__slots__, fields, strict=True):
-        object.__setattr__(theorem, slot, field)
-    return theorem
+    inherited, axioms = _NONE, frozenset([axiom]) if axiom else _NONE
+    for premise in premises:
+        inherited, axioms = inherited | premise.hypotheses, axioms | premise.axioms
+    new: Any = _Draft()
+    new.claim, new.hypotheses, new.axioms = claim, inherited if hypotheses is None else frozenset(hypotheses), axioms
+    new.rule, new.premises, new.summands, new.values = rule, tuple(premises), tuple(summands), tuple(values)
+    new.__class__ = Theorem
+    return cast(Theorem, new)
 
 
 def assume(formula: Term) -> Theorem:

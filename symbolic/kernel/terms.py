@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
 from functools import reduce
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 
 class KernelError(Exception):
@@ -77,10 +77,16 @@ _RESULT = {(op, *row[:-1]): row[-1] for op, rows in SIGNATURES.items() for row i
 _interned: dict[tuple[object, ...], Term] = {}
 
 
-class Term:
-    """`op` applied to `args`. A binder's first argument is its variable, and a name's is what it stands for."""
+class _Draft:
+    """A term before it is sealed. Filling in a sealed object takes five times as long."""
 
     __slots__ = ("op", "args", "sort", "range", "name", "value", "free", "height")
+
+
+class Term(_Draft):
+    """`op` applied to `args`. A binder's first argument is its variable, and a name's is what it stands for."""
+
+    __slots__ = ()
     op: str
     args: tuple[Term, ...]
     sort: Sort
@@ -130,24 +136,20 @@ class Term:
 
 Like: TypeAlias = Term | int | Fraction
 _RANGES, _ZERO, _CLOSED = (Sort.POS, Sort.NONNEG, Sort.NAT), Fraction(0), frozenset[Term]()
-_SETTERS = [getattr(Term, slot).__set__ for slot in Term.__slots__]
 
 
 def _intern(op: str, args: tuple[Term, ...], sort: Sort, name: str = "", ratio: tuple[int, int] | None = None) -> Term:
-    key = (op, args, sort, name, ratio)
-    if (term := _interned.get(key)) is None:
-        term = object.__new__(Term)
-        free, height = frozenset([term]) if op == "var" else _CLOSED, 0
-        for arg in args:
-            free, height = free | arg.free if free else arg.free, arg.height if arg.height > height else height
-        if op in BINDERS:  # the radius of a `chance` lies outside the binder's scope
-            free, height = (args[1].free - {args[0]}).union(*[arg.free for arg in args[2:]]), height + 1
-        value = Fraction(*ratio) if ratio else _ZERO
-        fields = (op, args, R if sort in _RANGES else sort, sort, name, value, free, height)
-        for store, field in zip(_SETTERS, fields, strict=True):
-            store(term, field)
-        term = _interned.setdefault(key, term)
-    return term
+    if (term := _interned.get(key := (op, args, sort, name, ratio))) is not None:
+        return term
+    new: Any = _Draft()
+    free, height = frozenset([new]) if op == "var" else _CLOSED, 0
+    for arg in args:
+        free, height = arg.free if free <= arg.free else free | arg.free, arg.height if arg.height > height else height
+    if op in BINDERS:  # the radius of a `chance` lies outside the binder's scope
+        free, height = (args[1].free - {args[0]}).union(*[arg.free for arg in args[2:]]), height + 1
+    new.op, new.args, new.sort, new.range, new.name = op, args, R if sort in _RANGES else sort, sort, name
+    new.value, new.free, new.height, new.__class__ = Fraction(*ratio) if ratio else _ZERO, free, height, Term
+    return _interned.setdefault(key, new)
 
 
 def num(value: Like) -> Term:
@@ -179,8 +181,12 @@ def opened(binder: Term) -> tuple[Term, Term]:
 
 
 def make(op: str, *operands: Like) -> Term:
-    args = tuple([operand if type(operand) is Term else num(operand) for operand in operands])
-    sort = _RESULT.get((op, args[0].sort, args[1].sort) if len(args) == 2 else (op, *[arg.sort for arg in args]))
+    args: Any = operands
+    if len(args) == 2 and type(args[0]) is type(args[1]) is Term:  # nearly every call
+        sort = _RESULT.get((op, args[0].sort, args[1].sort))
+    else:
+        args = tuple(map(num, operands))
+        sort = _RESULT.get((op, *[arg.sort for arg in args]))
     if sort is None or (op in BINDERS and args[0].op != "var"):
         raise KernelError(f"`{op}` does not apply to {', '.join(f'the {a.sort.value} {a!r}' for a in args)}")
     return _intern(op, args, sort)
@@ -193,28 +199,26 @@ def named(name: str, body: Like, *shown: Term) -> Term:
 
 def substitute(term: Term, mapping: Mapping[Term, Term]) -> Term:
     """Replace subterms all at once, renaming binders that would capture."""
-    done = dict(mapping)
+    done, variables = dict(mapping), frozenset(mapping)
     only_variables = all(old.op == "var" for old in mapping)
 
     def visit(node: Term) -> Term:
-        if node not in done:
-            untouched = not node.args or (only_variables and node.free.isdisjoint(mapping))
-            done[node] = node if untouched else rebuild(node)
-        return done[node]
-
-    def rebuild(node: Term) -> Term:
+        if node in done or not node.args or (only_variables and variables.isdisjoint(node.free)):
+            return done.get(node, node)
         if node.op in BINDERS:
             bound, body, *rest = node.args
             inner = {old: new for old, new in mapping.items() if bound not in old.free and old.free <= body.free}
             if any(bound in new.free for new in inner.values()):
                 inner[bound] = fresh(bound, body, *inner.values())
-            return make(node.op, inner.get(bound, bound), substitute(body, inner), *map(visit, rest))
-        args = list(map(visit, node.args))
-        if node.op != "named":
-            return make(node.op, *args)
-        hidden = node.args[0].free.difference(*[shown.free for shown in node.args[1:]])
-        same_meaning = hidden.isdisjoint(mapping) if only_variables else args[0] is node.args[0]
-        return named(node.name, *args) if same_meaning else args[0]
+            result = make(node.op, inner.get(bound, bound), substitute(body, inner), *map(visit, rest))
+        elif node.op == "named":
+            args = list(map(visit, node.args))
+            hidden = node.args[0].free.difference(*[shown.free for shown in node.args[1:]])
+            same_meaning = hidden.isdisjoint(mapping) if only_variables else args[0] is node.args[0]
+            result = named(node.name, *args) if same_meaning else args[0]
+        else:
+            result = make(node.op, *map(visit, node.args))
+        return done.setdefault(node, result)
 
     return visit(term)
 
@@ -227,7 +231,7 @@ def subterms(*roots: Term) -> Iterator[Term]:
         if (node := stack.pop()) not in seen:
             seen.add(node)
             yield node
-            stack.extend(reversed(node.args))
+            stack += node.args[::-1]
 
 
 def unfold(term: Term) -> Term:
