@@ -40,7 +40,7 @@ _NO_NAMES: Mapping[str, Term] = MappingProxyType({})
 class _Parser:
     def __init__(self, text: str, names: Mapping[str, Term]) -> None:
         self.text, self.names = text, names
-        self.tokens = list(tokenize(text))
+        self.tokens = tokenize(text)
         self.index = self.nesting = 0
         self.next = self.tokens[0]
         self.depths: dict[Term, int] = {}
@@ -51,8 +51,8 @@ class _Parser:
         self.next = self.tokens[self.index]
         return token
 
-    def take(self, *signs: str) -> Token | None:
-        return self.advance() if self.next.text in signs and self.next.kind == "sign" else None
+    def take(self, sign: str) -> Token | None:
+        return self.advance() if self.next.text == sign else None
 
     def fail(self, token: Token, message: str) -> NoReturn:
         raise error_at(self.text, token.start, message)
@@ -75,18 +75,23 @@ class _Parser:
             kinds = " and ".join("a vector" if arg.sort is Sort.VEC else "a number" for arg in args)
             hint = "only names listed as vectors are vectors, and dot(u, v) and norm(v) make numbers of them"
             self.fail(token, f"`{token.text}` does not apply to {kinds}: {hint}")
-        self.depths[term] = 1 + max(self.depths.get(args[0], 0), self.depths.get(args[-1], 0))
-        if self.depths[term] > MAX_DEPTH:
-            self.fail(token, f"operations are stacked more than {MAX_DEPTH} deep, which is the limit")
-        self.check_size(token, term)
+        if len(self.tokens) > MAX_DEPTH:  # each operation takes a token
+            self.depths[term] = 1 + max(self.depths.get(args[0], 0), self.depths.get(args[-1], 0))
+            if self.depths[term] > MAX_DEPTH:
+                self.fail(token, f"operations are stacked more than {MAX_DEPTH} deep, which is the limit")
+        if op == "pow" or not term.free:
+            self.check_size(token, term)
         return term
+
+    def is_constant(self, term: Term) -> bool:
+        return term.op == "num" or term in self.constants
 
     def check_size(self, token: Token, term: Term) -> None:
         """Refuse a huge or tiny constant from its logarithm, before anything computes it."""
-        if term.op == "pow" and term.args[0] not in self.constants and term.args[1] in self.constants:
-            if abs(self.constants[term.args[1]]) > MAX_EXPONENT:
+        if term.op == "pow" and not self.is_constant(term.args[0]) and self.is_constant(term.args[1]):
+            if abs(enclose(term.args[1], self.constants)) > MAX_EXPONENT:
                 self.fail(token, f"this exponent is past the limit of {MAX_EXPONENT:,}")
-        elif not term.free and all(arg in self.constants for arg in term.args):
+        elif not term.free and all(map(self.is_constant, term.args)):
             value, balls = enclose(term, self.constants), [self.constants[arg] for arg in term.args]
             size = balls[0] if term.op == "exp" else abs(value).log()
             if abs(balls[1] * abs(balls[0]).log() if term.op == "pow" else size) > _MAX_LOG:
@@ -101,9 +106,10 @@ class _Parser:
 
     def chain(self) -> list[Term]:
         left, found, seen = self.sum(), list[Term](), ""
-        while token := self.take(*_RELATIONS):
+        while self.next.text in _RELATIONS:
+            token = self.advance()
             seen += token.text[0]
-            if {"<", ">"} <= set(seen) or ("!" in seen and found):
+            if found and ("!" in seen or {"<", ">"} <= set(seen)):
                 self.fail(token, "a chain must run one way and hold no !=: write these comparisons apart")
             right = self.sum()
             found.append(self.compare(token, left, right))
@@ -113,7 +119,7 @@ class _Parser:
         return found
 
     def compare(self, token: Token, *sides: Term) -> Term:
-        if any(side.sort is Sort.VEC for side in sides):
+        if Sort.VEC in (sides[0].sort, sides[1].sort):
             sides = tuple(ZERO_VECTOR if side is num(0) else side for side in sides)
             if token.text not in ("==", "!=") or any(side.sort is not Sort.VEC for side in sides):
                 self.fail(token, "a vector can only be equal or unequal to a vector: compare norm(v) with a number")
@@ -123,22 +129,25 @@ class _Parser:
 
     def sum(self) -> Term:
         groups, count = [(self.next, self.product())], 1
-        while token := self.take("+", "-"):
-            right = self.product()
+        while self.next.text in ("+", "-"):
+            token, right = self.advance(), self.product()
             if count % _SUM_GROUP == 0:
                 groups.append((token, right if token.text == "+" else self.build(token, "neg", right)))
             else:
                 groups[-1] = token, self.build(token, "add" if token.text == "+" else "sub", groups[-1][1], right)
             count += 1
-        return reduce(lambda total, group: self.build(group[0], "add", total, group[1]), groups[1:], groups[0][1])
+        total = groups[0][1]
+        for token, group in groups[1:]:
+            total = self.build(token, "add", total, group)
+        return total
 
     def product(self) -> Term:
         left = self.signed()
-        while token := self.take("*", "·", "/"):
-            before = self.tokens[max(self.index - 3, 0) : self.index - 1]
-            right = self.signed()
+        while self.next.text in ("*", "·", "/"):
+            after_first_power = self.tokens[self.index - 1].text == "1" and self.tokens[self.index - 2].text == "^"
+            token, right = self.advance(), self.signed()
             if token.text == "/":
-                if [earlier.text for earlier in before] == ["^", "1"]:
+                if after_first_power:
                     self.fail(token, "this could be a root or a quotient: write x^(1/2) or x/2")
                 left = self.build(token, "div", left, right)
             elif token.text == "·" and left.sort is right.sort is Sort.VEC:
@@ -151,10 +160,11 @@ class _Parser:
         self.nesting += 1
         if self.nesting > MAX_NESTING + 1:
             self.fail(self.next, f"the formula is nested more than {MAX_NESTING} deep, which is the limit")
-        if token := self.take("+", "-"):
-            term = self.signed() if token.text == "+" else self.build(token, "neg", self.signed())
+        if self.next.text in ("+", "-"):
+            token, term = self.advance(), self.signed()
+            term = term if token.text == "+" else self.build(token, "neg", term)
         else:
-            term = self.root(token) if (token := self.take("√")) else self.power()
+            term = self.root(self.advance()) if self.next.text == "√" else self.power()
         self.nesting -= 1
         return term
 
@@ -177,7 +187,7 @@ class _Parser:
             if self.next.text == "^":
                 self.fail(self.next, "it is unclear which power comes first: add brackets")
             return self.build(token, "pow", base, self.number(token))
-        return self.build(token, "pow", base, self.signed()) if self.take("^") else base
+        return self.build(self.advance(), "pow", base, self.signed()) if token.text == "^" else base
 
     def atom(self) -> Term:
         token = self.next
@@ -193,6 +203,8 @@ class _Parser:
         return self.names[token.text] if token.text in self.names else var(token.text)
 
     def number(self, token: Token) -> Term:
+        if len(token.text) == 1:
+            return num(int(token.text))
         digits, _, exponent = token.text.lower().partition("e")
         if len(digits) > MAX_DIGITS or len(exponent) > 6:
             self.fail(token, _TOO_LARGE)

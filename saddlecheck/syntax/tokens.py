@@ -2,9 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from saddlecheck.errors import InputError
 
@@ -40,17 +38,18 @@ _FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _IN_NUMBERS = str.maketrans("−–⁄", "--/", "_")
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 _TOKEN = re.compile(
-    r"(?P<space>[\s\u200b\u2060\ufeff]+)"
-    rf"|(?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−–]?[0-9]+)?|[{_FRACTIONS}])"
+    r"[\s\u200b\u2060\ufeff]*+"
+    rf"(?:(?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−–]?[0-9]+)?|[{_FRACTIONS}])"
+    rf"|(?P<name>(?:[^\W{_RAISED}{_FRACTIONS}ˆ]|∆)+['′]*)"
     rf"|(?P<raised>[⁺⁻]?[{_RAISED}]+)"
     rf"|(?P<sign>{'|'.join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})"
-    rf"|(?P<name>(?:[^\W{_RAISED}{_FRACTIONS}ˆ]|∆)+['′]*)"
+    r"|(?P<stray>.)|(?P<end>\Z))"
 )
 
 
 @dataclass(slots=True)
 class Token:
-    kind: Literal["number", "name", "sign", "raised", "end"]
+    kind: str  # "number", "name", "sign", "raised" or "end"
     text: str  # in its plain spelling
     start: int
     end: int
@@ -70,8 +69,6 @@ def error_at(text: str, place: int, message: str) -> InputError:
 
 def _plain_name(text: str, start: int, end: int) -> str:
     """ASCII for a name: η₀ is eta0. A Greek letter that touches another letter may be a product, so it is refused."""
-    if text[start:end].isascii():
-        return text[start:end]
     pieces = []
     for piece in text[start:end].replace("′", "'").split("_"):
         # NFKC folds subscripts, italics and variant Greek, but would also turn ℓ into l.
@@ -90,22 +87,25 @@ def _plain_name(text: str, start: int, end: int) -> str:
     return "_".join(pieces)
 
 
-def tokenize(text: str) -> Iterator[Token]:
+def tokenize(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"a formula has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-    place = 0
-    while place < len(text):
-        if (match := _TOKEN.match(text, place)) is None:
-            raise error_at(text, place, f"`{printable(text[place])}` has no meaning in a formula")
-        start, place = match.span()
-        if match.lastgroup == "sign":
-            yield Token("sign", _SIGNS[match[0]], start, place)
-        elif match.lastgroup == "name":
-            yield Token("name", _plain_name(text, start, place), start, place)
-        elif match.lastgroup != "space":
-            plain = unicodedata.normalize("NFKC", match[0]).translate(_IN_NUMBERS)
-            yield Token("number" if match.lastgroup == "number" else "raised", plain, start, place)
-    yield Token("end", "", place, place)
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        kind = match.lastgroup or ""
+        plain, (start, end) = match[kind], match.span(kind)
+        if kind == "sign":
+            plain = _SIGNS[plain]
+        elif kind == "stray":
+            raise error_at(text, start, f"`{printable(plain)}` has no meaning in a formula")
+        elif kind == "name":
+            plain = plain if plain.isascii() else _plain_name(text, start, end)
+        elif kind == "end":
+            break
+        else:
+            plain = unicodedata.normalize("NFKC", plain).translate(_IN_NUMBERS)
+        tokens.append(Token(kind, plain, start, end))
+    return [*tokens, Token("end", "", len(text), len(text))]
 
 
 def parse_name(text: str) -> str:
@@ -118,6 +118,6 @@ def parse_name(text: str) -> str:
 
 def names_in(text: str) -> dict[str, str]:
     """Each way that a name is typed in a formula, with its plain spelling. Functions are left out."""
-    tokens = list(tokenize(text))
+    tokens = tokenize(text)
     pairs = zip(tokens, tokens[1:], strict=False)
     return {text[t.start : t.end]: t.text for t, after in pairs if t.kind == "name" and after.text != "("}
