@@ -1,6 +1,6 @@
 """Ask the untrusted prover, and accept only a kernel theorem of the very formula asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import monotonic
 
 from symbolic.kernel.domain import defined
@@ -18,11 +18,20 @@ class Prover:
         self.tried: dict[str, None] = {}
         self._exhausted: set[tuple[Term, tuple[Term, ...], Effort]] = set()
 
-    def __call__(self, goal: Term, given: Sequence[Term], effort: Effort, deadline: float) -> Theorem | None:
+    def __call__(
+        self,
+        goal: Term,
+        given: Sequence[Term],
+        effort: Effort,
+        deadline: float,
+        give_up: Callable[[], bool] | None = None,
+    ) -> Theorem | None:
         if (question := (goal, tuple(given), effort)) in self._exhausted:
             return None
         try:
-            theorem = prove(goal, [assume(formula) for formula in given], effort=effort, deadline=deadline)
+            theorem = prove(
+                goal, [assume(formula) for formula in given], effort=effort, deadline=deadline, give_up=give_up
+            )
         except NotProved as failure:
             self.tried |= dict.fromkeys(failure.tried)
             if monotonic() < deadline:

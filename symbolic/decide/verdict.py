@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
@@ -39,7 +40,7 @@ class Round(NamedTuple):
 
 
 def _glance(search: Search) -> Point | None:
-    return search.sample(plans=1, draws=6)
+    return search.sample(plans=1, draws=8)
 
 
 def _look(search: Search) -> Point | None:
@@ -101,6 +102,19 @@ class _Inquiry:
                         return Decision("undefined", point, valueless=term)
         return None
 
+    def at_first_sight(self) -> Point | None:
+        """Most claims fall to a guess or to a quick proof. If the proof drags on, it takes turns with more points."""
+        point = self.counterexamples.guess()
+
+        def is_refuted() -> bool:
+            nonlocal point
+            point = point or _glance(self.counterexamples)
+            return point is not None
+
+        if point is None:
+            self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(0.03), is_refuted)
+        return point
+
     def attempt(self, look: Callable[[Search], Point | None], effort: Effort | None, share: float) -> Decision | None:
         if self.theorem is None and (point := look(self.counterexamples)) is not None:
             return self.refuted(point)
@@ -111,7 +125,7 @@ class _Inquiry:
             point = _look(self.counterexamples)
             return undefined if point is None else self.refuted(point)
         if self.witness is None:
-            self.witness = self.witnesses.plainest() or look(self.witnesses)
+            self.witness = self.witnesses.guess() or look(self.witnesses)
         if self.witness is None and (contradiction := self._prove(FALSE, effort, share)) is not None:
             return Decision("vacuous", theorem=contradiction)
         if effort is not None and effort is not Effort.QUICK:
@@ -141,6 +155,9 @@ def _conditions(formula: Term) -> list[Term]:
 def decide(goal: Term, assumptions: Sequence[Term] = (), seconds: float = DEFAULT_SECONDS) -> Decision:
     """The time limit is checked between steps. To cut one step short too, run this in a process that can be ended."""
     inquiry = _Inquiry(goal, assumptions, monotonic() + seconds)
+    with suppress(TooLarge):
+        if (point := inquiry.at_first_sight()) is not None:
+            return inquiry.refuted(point)
     kernel_can = True
     for look, effort, share in chain(_ROUNDS, repeat(Round(_look_long))):
         try:

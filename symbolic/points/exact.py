@@ -82,6 +82,9 @@ def sign(x: Number) -> int:
 
 
 def compare(a: Number, b: Number) -> int:
+    if type(a) is type(b) is Fraction:
+        left, right = a.numerator * b.denominator, b.numerator * a.denominator
+        return (left > right) - (left < right)
     return sign(combine("sub", a, b))
 
 

@@ -67,6 +67,7 @@ class Stage(NamedTuple):
     variable: Term
     anchors: tuple[Term, ...]
     constraints: tuple[Constraint, ...]
+    edges: range  # the anchors at which a given constraint is tight
 
 
 def _constraints(formula: Term, holds: bool, is_target: bool, random: Random) -> Iterator[Constraint]:
@@ -96,6 +97,12 @@ def _alone(constraint: Constraint) -> dict[Term, Term]:
     """The variables that stand alone on one side, each with the other side."""
     sides = (constraint.left, constraint.right), (constraint.right, constraint.left)
     return {one: other for one, other in sides if one.op == "var" and one not in other.free}
+
+
+def _turns(constraint: Constraint, x: Term) -> Sequence[Term]:
+    if constraint.relation == "eq":
+        return ()
+    return [alone[x]] if x in (alone := _alone(constraint)) else roots(constraint.gap, x)
 
 
 class Plan:
@@ -176,8 +183,8 @@ class Plan:
         for x, constraints in settled.items():
             usable = [gap for gap in hints[x] if all(position[y] <= position[x] for y in gap.free)]
             anchors = [ZERO, *[root for gap in usable for root in roots(gap, x)]]
-            for c in constraints:
-                if c.relation != "eq" and (guided or not c.is_target):
-                    anchors += [_alone(c)[x]] if x in _alone(c) else roots(c.gap, x)
-            stages.append(Stage(x, tuple(dict.fromkeys(anchors)), tuple(constraints)))
+            anchors += [root for c in constraints if not c.is_target for root in _turns(c, x)]
+            edges = range(1, len(set(anchors)))
+            anchors += [root for c in constraints if c.is_target and guided for root in _turns(c, x)]
+            stages.append(Stage(x, tuple(dict.fromkeys(anchors)), tuple(constraints), edges))
         return stages

@@ -13,11 +13,12 @@ from flint import ctx
 from symbolic.kernel.terms import KernelError, Sort, Term, num, subterms
 from symbolic.points.descent import Objective, distance_to_target, minimise
 from symbolic.points.exact import Evaluation, NoValue, Point, Truth, Undecided, constant_value
+from symbolic.points.guess import guess
 from symbolic.points.plan import Constraint, Plan, Problem, range_of
 from symbolic.points.rounding import Refit, Rounding, ball_of, length, under_roots
 from symbolic.points.tape import PRECISION, Choice, Tape, fixed
 
-REACHES = (-1, 0, 6, -2, 30, 2, -3, 70, -8, 25, 300)  # draw by draw: see Tape.draw
+REACHES = (-1, 0, 15, 30, -2, 6, 30, 70, -3, 2, -8, 25, 300)  # draw by draw: see Tape.draw
 _SHORT = 12  # bits
 _MOST_REJECTIONS = 6  # of proposals in one call, before it moves on
 
@@ -39,10 +40,9 @@ class Search:
         certain = [problem.target, *[formula for variable in problem.variables for formula in range_of(variable)]]
         return all(at.truth(f) is Truth.TRUE for f in certain) and all(at.truth(f) in allowed for f in problem.given)
 
-    def plainest(self) -> Point | None:
-        """The point at which everything is 1, if it will do. Trying it takes no plan."""
-        point: Point = {v: (Fraction(1),) if v.sort is Sort.VEC else Fraction(1) for v in self.problem.variables}
-        return point if self.confirms(point) else None
+    def guess(self) -> Point | None:
+        point = guess(self.problem, self.random)
+        return point if point is not None and self.confirms(point) else None
 
     def tapes(self, count: int, guided: bool) -> Iterator[Tape]:
         """New plans, the plainest first, while there is time."""
@@ -72,7 +72,7 @@ class Search:
                 start = self.start(tape)
                 for turn in range(draws):
                     self.work["points drawn"] += 1
-                    choices = tape.draw(self.random, REACHES[turn % len(REACHES)], start)
+                    choices = tape.draw(self.random, REACHES[turn % len(REACHES)], start, tight=turn % 2 == 0)
                     if len(choices) == len(tape.stages):
                         if (point := self.exact(tape, choices, partial(self.redraw, tape))) is not None:
                             return point

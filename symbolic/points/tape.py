@@ -7,14 +7,16 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from symbolic.kernel.intervals import OPERATIONS, enclose
 from symbolic.kernel.terms import KernelError, Sort, Term, num
 from symbolic.points.plan import Constraint, Plan
+from symbolic.points.roots import ZERO
 
 PRECISION = 512
 _ZERO, _ONE = arb(0), arb(1)
@@ -42,6 +44,12 @@ def fixed(value: arb) -> Choice:
 
 
 _PLAIN = [fixed(arb(x)) for x in (1, 0, -1, 2, 0.5, 3, 10, 1000)]
+
+
+@lru_cache(maxsize=1000)
+def _constant(term: Term) -> arb:
+    with ctx.workprec(PRECISION):
+        return enclose(term, {})
 
 
 def _root(x: arb) -> arb:
@@ -91,9 +99,9 @@ class Tape:
         """Where a term's value is kept. The steps that compute it are added, unless earlier ones do."""
         if (known := self._slots.get(term)) is not None:
             return known
-        args = [self.slot(arg, steps) for arg in term.args] if term.free else []
+        args = [self.slot(arg, steps) for arg in term.args] if term.free and term.args else ()
         slot = self._slots[term] = len(self.values)
-        self.values.append(_ZERO if term.free else enclose(term, {}))
+        self.values.append(_ZERO if term.free else _constant(term))
         if args:
             if term.op not in OPERATIONS:
                 raise KernelError(f"{term!r} has no numerical value")
@@ -109,7 +117,8 @@ class Tape:
         strict = _TESTS[constraint.relation]
         lenient = self.plan.problem.lenient and not constraint.is_target
         passes = (lambda gap: strict(gap) or not gap.is_finite()) if lenient else strict
-        return Test(passes, self.slot(constraint.right - constraint.left, steps), constraint)
+        gap = constraint.right if constraint.left is ZERO else constraint.right - constraint.left
+        return Test(passes, self.slot(gap, steps), constraint)
 
     def compute(self, steps: Sequence[Step]) -> None:
         values = self.values
@@ -165,17 +174,25 @@ class Tape:
                 return False
         return self.possible
 
-    def draw(self, random: Random, reach: float, start: Sequence[Choice], with_target: bool = True) -> list[Choice]:
+    def draw(
+        self, random: Random, reach: float, start: Sequence[Choice], with_target: bool = True, tight: bool = False
+    ) -> list[Choice]:
         """Go on from stages already set. Distances lie within exp(±reach). The list is short if a stage fails.
 
-        A negative reach -n tries the n plainest numbers first.
+        A negative reach -n tries the n plainest numbers first. A `tight` draw starts each variable on the edge of a
+        given constraint, which is where a claim that is nearly true fails.
         """
         choices = list(start)
         for index in range(len(start), len(self.stages)):
             self.enter(index)
+            edges = self.plan.stages[index].edges if tight else ()
             for attempt in range(_TRIES):
-                plain = reach < 0 and attempt < 2
-                choice = random.choice(_PLAIN[: -int(reach)]) if plain else self.random_choice(index, random, reach)
+                if edges and not attempt:
+                    choice = Choice(random.choice(edges), 1, _ZERO)
+                elif reach < 0 and attempt < 2:
+                    choice = random.choice(_PLAIN[: -int(reach)])
+                else:
+                    choice = self.random_choice(index, random, reach)
                 self.set(index, choice)
                 if self.passes(index, with_target):
                     choices.append(choice)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
-from math import lcm
+from math import gcd, lcm
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
@@ -20,6 +20,7 @@ from symbolic.kernel.polynomial import (
     Poly,
     monomial,
     primitive,
+    raised,
     scale,
     sign,
     times,
@@ -44,7 +45,7 @@ class Numerator(NamedTuple):
 
     @property
     def inverse_weight(self) -> Term:
-        return fraction(1 / self.content) * monomial_term(power(self.common, -1))
+        return fraction(1 / self.content) * monomial_term(raised(self.common, -1))
 
 
 def stripped(p: Poly) -> Numerator:
@@ -73,9 +74,10 @@ def comparisons(formula: Term) -> tuple[Term, ...]:
     return (formula,) if is_comparison(formula) else ()
 
 
-@cache
-def power(m: Monomial, exponent: Exponent) -> Monomial:
-    return monomial((a, e * exponent) for a, e in m.factors)
+def common_unit(*exponents: Exponent) -> Exponent:
+    """The largest number of which they are all whole multiples, or 1 if they are all 0."""
+    top, bottom = gcd(*[e.numerator for e in exponents]) or 1, lcm(*[e.denominator for e in exponents])
+    return top if bottom == 1 else Fraction(top, bottom)
 
 
 def lone(m: Monomial) -> Poly:

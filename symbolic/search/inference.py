@@ -94,7 +94,12 @@ def hole_for(term: Term, formula: Term) -> Term:
 
 
 def reversed_equation(equation: Theorem) -> Theorem:
-    return tautology(eq(*reversed(unfold(equation.claim).args)), equation)
+    """For a variable on the left, rewriting x == x needs no normal form of the right side."""
+    left, right = unfold(equation.claim).args
+    if left.op == "var":
+        hole = fresh(var("hole", left.sort), left)
+        return replaced(tautology(eq(left, left)), equation, eq(hole, left), hole)
+    return tautology(eq(right, left), equation)
 
 
 def divided(goal: Term, positive: Theorem, scaled: Theorem) -> Theorem:

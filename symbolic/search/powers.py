@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, reduce
 
 from symbolic.kernel.axioms import axiom
-from symbolic.kernel.polynomial import Exponent
+from symbolic.kernel.polynomial import Exponent, scale
 from symbolic.kernel.rules import Theorem, assume, combine, discharge, instantiate, specialize, tautology
 from symbolic.kernel.terms import (
     KernelError,
@@ -23,7 +23,9 @@ from symbolic.kernel.terms import (
     substitute,
     var,
 )
-from symbolic.search.inference import instance, replaced, stand_ins
+from symbolic.search.forms import Binomial, strict_sign
+from symbolic.search.inference import Fact, Later, claim_of, instance, multiple, replaced, stand_ins
+from symbolic.search.rebuild import atom_term, to_term
 
 _a, (_u, _v) = var("a"), stand_ins(2)
 
@@ -115,3 +117,16 @@ def root_of_comparison(fact: Theorem, k: Exponent, a: Term, b: Term) -> Theorem:
         return reduce(Term.__add__, [u**i * v ** (n - 1 - i) for i in range(n)])
 
     return combine(make(fact.claim.op, a, b), [(cofactor(k.denominator) / cofactor(k.numerator), (fact,))])
+
+
+def root_of_bound(fact: Fact, b: Binomial, power: Exponent) -> Later:
+    """From a positive bound on a power of a positive atom, the bound on this other power of it."""
+    x, side, k = atom_term(b.x), strict_sign(b.lead), Fraction(b.degree) / power
+    bound = to_term(scale(-side, b.rest)) / to_term(scale(side, b.lead))
+    powers, roots = (bound, x**b.degree)[::side], (bound ** (1 / k), x if power == 1 else x**power)[::side]
+    op = claim_of(fact).op
+
+    def proof() -> Theorem:
+        return root_of_comparison(multiple(make(op, *powers), side / to_term(b.lead), fact), k, *roots)
+
+    return Later(make(op, *roots), proof)

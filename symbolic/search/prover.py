@@ -1,6 +1,6 @@
 """The one automatic prover. It searches freely, and its every answer is a theorem that the kernel made."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import IntEnum
 
@@ -65,13 +65,19 @@ def _by_search(goal: Term, facts: Sequence[Theorem], search: Search) -> Theorem:
 
 
 def prove(
-    goal: Term, facts: Sequence[Theorem] = (), *, effort: Effort = Effort.NORMAL, deadline: float | None = None
+    goal: Term,
+    facts: Sequence[Theorem] = (),
+    *,
+    effort: Effort = Effort.NORMAL,
+    deadline: float | None = None,
+    give_up: Callable[[], bool] | None = None,
 ) -> Theorem:
     """A theorem whose claim is `goal`, with no hypotheses beyond those of `facts`. Raises NotProved.
 
-    `deadline` is a reading of `time.monotonic`.
+    `deadline` is a reading of `time.monotonic`. `give_up` is asked now and then, once the easy ways have failed, so
+    that a caller can look for a counterexample meanwhile.
     """
-    search = Search(solve, _STEPS[effort], deadline, _DEPTHS[effort])
+    search = Search(solve, _STEPS[effort], deadline, _DEPTHS[effort], give_up)
     routes = [_directly, _by_search]
     if _is_bare(goal, facts):  # until its signs are found, adding up the facts seldom helps
         routes = [_by_search] if effort is Effort.QUICK else routes[::-1]

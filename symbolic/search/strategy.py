@@ -12,13 +12,13 @@ from symbolic.search.inference import opposite
 from symbolic.search.methods import (
     bisection,
     constants,
+    expansion,
     factoring,
     facts,
     implicit,
     logarithms,
     monotonicity,
     naming,
-    plain_squares,
     quadratic,
     rates,
     roots,
@@ -69,6 +69,8 @@ SIMPLIFICATIONS: list[Callable[[Task], Theorem | None]] = [
     equations.definitions,
     logic.close,
     logic.flatten,
+    expansion.expansion,
+    lambda task: task.search.pause(),  # the steps from here on cost more than a look for a counterexample
     signs.forced_zeros,
     projection.project,
     tidy.tidy,
@@ -84,7 +86,6 @@ SIMPLIFICATIONS: list[Callable[[Task], Theorem | None]] = [
     denominators.real_powers,
     logic.absurd_goal,
     facts.plain_sum,
-    plain_squares.plain_squares,
     basis.scalars_out_of_norms,
     basis.rebase,
     canonical.canonical,
@@ -169,6 +170,9 @@ LOSSLESS = {
 def solve(task: Task) -> Theorem:
     """A theorem that gives the task's goal by logic alone, with no hypotheses beyond its facts."""
     search = task.search
+    # These two read the facts as written. A normal form that is worked out before them goes to waste.
+    if (theorem := signs.rename_written(task) or equations.written_definitions(task)) is not None:
+        return theorem
     search.tick()
     if (informative := logic.informative(task.facts)) != task.facts:
         task = replace(task, facts=informative)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import count
+from math import inf
 from typing import TYPE_CHECKING
 
 from symbolic.kernel.logic import shape
@@ -32,6 +33,7 @@ from symbolic.search.inference import (
 if TYPE_CHECKING:
     from symbolic.search.sampling import Region
 
+STEPS_PER_PAUSE = 10
 Plan = Callable[[], Theorem]
 Solver = Callable[["Task"], Theorem]
 
@@ -52,6 +54,8 @@ class Search:
     steps: float  # how many more steps it may take
     deadline: float | None
     depths: Sequence[int]  # the bounds on a chain of guesses, tried in turn
+    give_up: Callable[[], bool] | None = None
+    next_pause: float = inf  # `give_up` is asked once no more than this many steps are left
     tried: dict[str, None] = field(default_factory=dict)
     solved: dict[tuple[Term, ...], Theorem] = field(default_factory=dict)
     failed: dict[tuple[Term, ...], float] = field(default_factory=dict)  # with how many guesses allowed
@@ -64,12 +68,18 @@ class Search:
             raise OutOfBudget
         self.check_deadline()
 
+    def pause(self) -> None:
+        if self.give_up is not None and self.steps <= self.next_pause:
+            self.next_pause = self.steps - STEPS_PER_PAUSE
+            if self.give_up():
+                raise OutOfBudget
+
     def check_deadline(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:
             raise OutOfBudget
 
 
-@dataclass(frozen=True)
+@dataclass  # never changed, but a frozen one is slow to make
 class Task:
     goal: Term
     facts: tuple[Term, ...]

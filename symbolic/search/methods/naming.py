@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
-from symbolic.kernel.polynomial import POSITIVE, UNIT, Atom, Monomial, Poly, monomial
+from symbolic.kernel.polynomial import POSITIVE, UNIT, Atom, Monomial, Poly, monomial, raised
 from symbolic.kernel.terms import Sort, num, substitute
-from symbolic.search.forms import atoms, is_transcendental, nested_atoms, numerator, power, spelling, variables, within
+from symbolic.search.forms import atoms, is_transcendental, nested_atoms, numerator, spelling, variables, within
 from symbolic.search.inference import Fact, Later
 from symbolic.search.rebuild import atom_term, monomial_term
 from symbolic.search.simplify.slack import natural_power, rescale
@@ -24,7 +24,7 @@ def _ratios(p: Poly) -> Iterator[Monomial]:
         first, *others = q or [UNIT]
         if len(others) <= 2:
             yield first
-            yield from (monomial(m.factors + power(first, -1).factors) for m in others)
+            yield from (monomial(m.factors + raised(first, -1).factors) for m in others)
 
 
 def fewer_variables(task: Task) -> Iterator[Plan]:

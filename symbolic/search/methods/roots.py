@@ -1,6 +1,6 @@
 """Get rid of a root: multiply by the conjugate, or take the root as a variable."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from math import comb, lcm
@@ -19,7 +19,7 @@ from symbolic.search.task import Plan, Task
 MAX_ORDER, MAX_EXPANSION = 12, 200_000
 
 
-def _order(a: Atom, *polys: Poly) -> int:
+def root_order(a: Atom, *polys: Poly) -> int:
     """n, if the polynomials hold this atom as an n-th root."""
     if a.op in ("sum", "integer"):
         return lcm(*[e.denominator for p in polys for e in coefficients(p, a)])
@@ -31,7 +31,7 @@ def _order(a: Atom, *polys: Poly) -> int:
 def radicands(task: Task) -> Iterator[Plan]:
     """The normal form does not raise a root whose argument has no evident sign, so that takes a fact."""
     for a in atoms(task.poly):
-        if a.op == "root" and not a.period and max(coefficients(task.poly, a)) >= _order(a):
+        if a.op == "root" and not a.period and max(coefficients(task.poly, a)) >= root_order(a):
             for law in _laws(task, a):
                 yield from eliminating(task, law, a, cost=0)
             return
@@ -39,7 +39,7 @@ def radicands(task: Task) -> Iterator[Plan]:
 
 def _laws(task: Task, a: Atom) -> list[Later]:
     """A root with no real value is 0 in the kernel, so the first holds whatever the sign of the radicand."""
-    inner, n = to_term(a.parts[1]), _order(a)
+    inner, n = to_term(a.parts[1]), root_order(a)
     raised = atom_term(a) ** n
 
     def at_least() -> Theorem:
@@ -53,15 +53,31 @@ def _laws(task: Task, a: Atom) -> list[Later]:
     ]
 
 
+def _unit(p: Poly, a: Atom) -> Fraction:
+    return Fraction(1, root_order(a, p) if a.period == 1 else 1)
+
+
+def odd_part(p: Poly, a: Atom) -> Poly:
+    """The terms that hold an odd power of this root."""
+    unit = _unit(p, a)
+    return {m: c for m, c in p.items() if (e := dict(m.factors).get(a)) and e / unit % 2}
+
+
+def by_dominance(goal: Term, powers: Theorem, x: Sequence[Theorem], n: int = 2) -> Theorem:
+    """By logic this gives the goal x >= y, from x**n >= y**n and from x being a product of nonnegative factors."""
+    denied = assume(opposite(goal))
+    excess = [(num(comb(n, k)), (denied,) * k + tuple(x) * (n - k)) for k in range(1, n + 1)]
+    return discharge(denied.claim, combine(num(0) < 0, [(num(1), (powers,)), *excess]))
+
+
 def conjugate(task: Task) -> Iterator[Plan]:
     """A + B*r >= 0, with r a square root, comes down to the signs of A, B and A**2 - B**2*r**2."""
     p, region = task.poly, task.region()
-    roots = [a for a in atoms(p) if _order(a, p) % 2 == 0]
+    roots = [a for a in atoms(p) if root_order(a, p) % 2 == 0]
     if not roots:
         return
     a = roots[-1]
-    unit = Fraction(1, _order(a, p)) if a.period == 1 else Fraction(1)
-    odd = {m: c for m, c in p.items() if dict(m.factors).get(a, 0) / unit % 2}
+    unit, odd = _unit(p, a), odd_part(p, a)
     even, cofactor = minus(p, odd), total((1, times(q, single(a, e - unit))) for e, q in coefficients(odd, a).items())
     if not odd:
         return
@@ -81,17 +97,14 @@ def conjugate(task: Task) -> Iterator[Plan]:
 def _dominates(task: Task, larger: Poly, root: Theorem | None, difference: Poly, n: int = 2) -> Theorem:
     """The goal is x - y, where x is `larger` (times the root, if given), x >= 0 and x**n - y**n is `difference`."""
     powers = task.prove(above_zero(to_term(difference), task.goal))
-    x = (task.prove(0 <= to_term(larger)), *([root] if root else []))
-    denied = assume(opposite(task.goal))
-    excess = [(num(comb(n, k)), (denied,) * k + x * (n - k)) for k in range(1, n + 1)]
-    return discharge(denied.claim, combine(num(0) < 0, [(num(1), (powers,)), *excess]))
+    return by_dominance(task.goal, powers, [task.prove(0 <= to_term(larger)), *([root] if root else [])], n)
 
 
 def raise_both_sides(task: Task) -> Iterator[Plan]:
     """For a root of higher order that occurs to one power only."""
     p, region = task.poly, task.region()
     for a in reversed(atoms(p)):
-        if 2 < (n := _order(a, p)) <= MAX_ORDER and len(parts := coefficients(p, a)) == 2 and 0 in parts:
+        if 2 < (n := root_order(a, p)) <= MAX_ORDER and len(parts := coefficients(p, a)) == 2 and 0 in parts:
             for x in (parts[0], minus(p, parts[0])):
                 if region.side(x) > 0 and region.side(y := minus(x, p)) > 0 and len(p) ** n < MAX_EXPANSION:
                     yield partial(_dominates, task, x, None, minus(whole_power(x, n), whole_power(y, n)), n)
@@ -102,7 +115,7 @@ def name_root(task: Task) -> Iterator[Plan]:
     """Solve r**n = the radicand for one of its variables."""
     polys = [*task.polys, *[p for a in nested_atoms(*task.polys) for p in a.parts]]
     for a in nested_atoms(*task.polys) if task.affords(1) else []:
-        if a.op == "sum" and (n := _order(a, *polys)) > 1:
+        if a.op == "sum" and (n := root_order(a, *polys)) > 1:
             for b in binomials(a.parts[0]):
                 if b.degree == 1 and strict_sign(b.lead):
                     x, r = atom_term(b.x), next(task.new_variables("r", Sort.POS))
@@ -116,7 +129,7 @@ def squared_facts(task: Task) -> Iterator[Plan]:
     """A fact x >= y, between a part with a square root and a part without, gives x**2 >= y**2 where y >= 0."""
     for fact in task.facts if task.affords(1) else []:
         p = gap(fact) if fact.op in ("le", "lt") else {}
-        for a in [a for a in atoms(p) if _order(a, p) == 2 and not is_constant(a)][-1:]:
+        for a in [a for a in atoms(p) if root_order(a, p) == 2 and not is_constant(a)][-1:]:
             odd = {m: c for m, c in p.items() if dict(m.factors).get(a, 0)}
             for smaller in (negated(odd), minus(odd, p)):
                 if task.region().suggests_nonnegative(smaller):

@@ -15,6 +15,7 @@ from symbolic.kernel.polynomial import (
     minus,
     monomial,
     primitive,
+    raised,
     sign,
     times,
 )
@@ -27,7 +28,6 @@ from symbolic.search.forms import (
     is_transcendental,
     lone,
     negated,
-    power,
 )
 from symbolic.search.inference import Later, cut
 from symbolic.search.methods.logarithms import is_exponential
@@ -124,7 +124,7 @@ def _bound_exponentials(task: Task, table: list[tuple[Term, Term]]) -> Iterator[
             for chosen in [rising, *([[m] for m in rising] if len(rising) > 1 else [])]:
                 multiples: list[Multiple] = []
                 for m in chosen:
-                    ratio = monomial(m.factors + power(pivot, -1).factors)
+                    ratio = monomial(m.factors + raised(pivot, -1).factors)
                     if bound := _bound(task, entry, to_term(normal(log(monomial_term(ratio))))):
                         multiples.append((times(groups[m], lone(pivot)), bound))
                 if multiples:
@@ -157,7 +157,7 @@ def powers(task: Task) -> Iterator[Plan]:
     groups, region = grouped(task.poly, is_exponential), task.region()
     for m, coefficient in groups.items() if task.affords(1) and len(task.poly) > 2 else ():
         for other in [n for n in groups if n is not m][:2]:
-            ratio = monomial_term(monomial(m.factors + power(other, -1).factors))
+            ratio = monomial_term(monomial(m.factors + raised(other, -1).factors))
             for bound in islice(_simpler_powers(normal(log(ratio))), 12) if region.side(coefficient) < 0 else ():
                 if region.suggests(claim := ratio <= bound):
                     weight = negated(times(coefficient, lone(other)))

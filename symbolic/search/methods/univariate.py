@@ -10,10 +10,10 @@ from math import gcd, lcm
 
 from flint import fmpq, fmpq_poly
 
-from symbolic.kernel.polynomial import POSITIVE, Monomial, Poly, monomial, rational
+from symbolic.kernel.polynomial import POSITIVE, Monomial, Poly, monomial, raised, rational
 from symbolic.kernel.rules import Summand, Theorem, assume, combine, discharge, tautology
 from symbolic.kernel.terms import num
-from symbolic.search.forms import atoms, power
+from symbolic.search.forms import atoms
 from symbolic.search.inference import evident
 from symbolic.search.methods.subdivision import cover
 from symbolic.search.rebuild import fraction, monomial_term
@@ -37,8 +37,8 @@ def _along_a_line(p: Poly) -> tuple[Monomial, Monomial, fmpq_poly] | None:
     unit = Fraction(gcd(*[d.numerator for d in shifts]), lcm(*[d.denominator for d in shifts]))
     if not unit or (n := int(max(shifts) / unit)) > MAX_DEGREE or (names[0].sign != POSITIVE and degree[first]):
         return None
-    y = power(monomial(last.factors + power(first, -1).factors), Fraction(1, n))
-    row = [p.get(monomial(first.factors + power(y, k).factors), fmpq(0)) for k in range(n + 1)]
+    y = raised(monomial(last.factors + raised(first, -1).factors), Fraction(1, n))
+    row = [p.get(monomial(first.factors + raised(y, k).factors), fmpq(0)) for k in range(n + 1)]
     return (first, y, fmpq_poly(row)) if sum(map(bool, row)) == len(p) else None
 
 

@@ -8,7 +8,6 @@ from symbolic.kernel.rules import Theorem, integer_gap, tautology
 from symbolic.kernel.terms import DIM, OP, Sort, Term, num
 from symbolic.printing.names import without_names
 from symbolic.search.inference import Fact, Later, as_theorem
-from symbolic.search.simplify.signs import lower_bounds, rename_signed
 from symbolic.search.task import Task
 
 _ARITHMETIC = {
@@ -45,8 +44,7 @@ def _plain(fact: Term) -> Fact:
 def prove_in_arithmetic(task: Task) -> Theorem:
     """The way into the search. Facts that are not about numbers or vectors are left behind."""
     if next(opaque_terms(task.goal, *task.facts), None) is None:
-        # Normal forms that are worked out before the signs are known go to waste.
-        return rename_signed(task, lower_bounds(task.facts)) or task.prove(task.goal)
+        return task.search.solve(task)
     goal, facts = without_names(task.goal), [_plain(fact) for fact in task.facts]
     return task.prove(goal, facts, by=_name_opaque)
 

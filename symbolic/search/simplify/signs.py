@@ -20,12 +20,17 @@ from symbolic.search.inference import multiple
 from symbolic.search.rebuild import atom_term, fraction, to_term
 from symbolic.search.task import Task
 
+_ZERO = num(0)
+
 
 @cache
 def _evident_range(fact: Term) -> tuple[Term, Sort] | None:
     """The variable that a fact a*x >= b bounds below by a number, and its range if that is news."""
     if not is_comparison(fact) or fact.op == "eq":
         return None
+    edge, written = fact.args
+    if edge is _ZERO and written.op == "var" and written.range is Sort.REAL:  # which takes no normal form
+        return written, Sort.POS if fact.op == "lt" else Sort.NONNEG
     p = numerator(fact).poly
     terms = [m for m in p if m is not UNIT]
     if len(terms) != 1 or len(terms[0].factors) != 1 or p[terms[0]] < 0 or p.get(UNIT, 0) > 0:
@@ -62,8 +67,12 @@ def rename_signed(task: Task, among: Iterable[Term] | None = None) -> Theorem | 
         return None
     forward = {x: twin(task, x, sort) for x, (_, sort) in reasons.items()}
     in_range = {forward[x]: partial(_from_bound, fact) for x, (fact, _) in reasons.items()}
-    spent = [fact for x, (fact, _) in reasons.items() if fact.args == (num(0), x)]
+    spent = [fact for x, (fact, _) in reasons.items() if fact.args == (_ZERO, x)]
     return task.change(forward, {new: old for old, new in forward.items()}, in_range, task.without(*spent))
+
+
+def rename_written(task: Task) -> Theorem | None:
+    return rename_signed(task, lower_bounds(task.facts))
 
 
 def twin(task: Task, x: Term, sort: Sort) -> Term:

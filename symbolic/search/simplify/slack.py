@@ -5,7 +5,6 @@ Once every fact is absorbed, the goal is a statement about free positive variabl
 
 from fractions import Fraction
 from functools import cache, partial
-from math import gcd, lcm
 
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, UNIT, Atom, Poly, scale, sign
 from symbolic.kernel.rules import Theorem
@@ -13,6 +12,7 @@ from symbolic.kernel.terms import Sort, Term, make, num
 from symbolic.search.forms import (
     Binomial,
     binomials,
+    common_unit,
     is_buried,
     is_comparison,
     negated,
@@ -22,7 +22,7 @@ from symbolic.search.forms import (
     within,
 )
 from symbolic.search.inference import Later, multiple
-from symbolic.search.powers import root_of_comparison
+from symbolic.search.powers import root_of_bound
 from symbolic.search.rebuild import atom_term, to_term
 from symbolic.search.simplify.signs import twin
 from symbolic.search.task import Plan, Task
@@ -53,7 +53,7 @@ def natural_power(x: Atom, polys: list[Poly]) -> Fraction:
     """The largest g for which x occurs only as whole powers of x**g. Under a log, any power will do."""
     inner = [p for a in nested_atoms(*polys) if x in within(a) for p in a.parts if a.op != "log" or len(p) > 1]
     exponents = [e for p in (*polys, *inner) for m in p for a, e in m.factors if a is x]
-    return Fraction(gcd(*[e.numerator for e in exponents]) or 1, lcm(*[e.denominator for e in exponents]))
+    return Fraction(common_unit(*exponents))
 
 
 def rescale(task: Task, x: Atom, power: Fraction) -> Theorem:
@@ -102,7 +102,7 @@ def _plan(task: Task, fact: Term, b: Binomial) -> Plan:
     if (power := _unit(task, b)) != 1:
         return partial(rescale, task, b.x, power)
     if b.degree != 1:
-        return partial(_take_root, task, fact, b, bound)
+        return partial(task.prove, task.goal, [*task.without(fact), root_of_bound(fact, b, 1)])
     s = next(task.new_variables("s", Sort.POS if fact.op == "lt" else Sort.NONNEG))
     if side > 0 and sign(edge) == POSITIVE:
         value, slack, weight = 1 + s if bound is num(1) else bound * (1 + s), x / bound - 1, 1 / to_term(edge)
@@ -112,16 +112,6 @@ def _plan(task: Task, fact: Term, b: Binomial) -> Plan:
         value, slack, weight = (bound + s, x - bound, 1 / lead) if side > 0 else (bound - s, bound - x, 1 / lead)
     in_range = {s: lambda claim: multiple(claim, weight, fact)}
     return partial(task.change, {x: value}, {s: slack}, in_range, task.without(fact))
-
-
-def _take_root(task: Task, fact: Term, b: Binomial, bound: Term) -> Theorem:
-    x, side = atom_term(b.x), strict_sign(b.lead)
-    powers, roots = (bound, x**b.degree)[::side], (bound ** Fraction(1, b.degree), x)[::side]
-
-    def proof() -> Theorem:
-        return root_of_comparison(multiple(make(fact.op, *powers), side / to_term(b.lead), fact), b.degree, *roots)
-
-    return task.prove(task.goal, [*task.without(fact), Later(make(fact.op, *roots), proof)])
 
 
 def implied_bounds(task: Task) -> Theorem | None:
