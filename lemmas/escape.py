@@ -1,6 +1,6 @@
 """For any schedule: a random perturbation at a saddle escapes, because the starts that do not form a thin pancake."""
 
-from lemmas.attacks.scenes import any_kick, any_pair
+from lemmas.attacks.scenes import any_kick, any_pair, descending
 from lemmas.ball_volume import volume_ratio
 from lemmas.descent import never_rises
 from lemmas.growth import geometric_gap, pair, q
@@ -27,15 +27,24 @@ from lemmas.short_path import stays_within, stuck_path
 from lemmas.toolkit.lemma import Lemma
 from symbolic.kernel.measure import ball_slicing
 from symbolic.kernel.rules import Theorem, discharge
-from symbolic.kernel.terms import Sort, Term, chance, f, norm, sqrt, var
-from symbolic.tactics import consequence, for_all, have, textbook
+from symbolic.kernel.terms import Sort, Term, chance, eq, f, norm, sqrt, var
+from symbolic.tactics import Fact, consequence, for_all, have, noted, product, textbook
 
 P, p = var("P", Sort.POS), var("p", Sort.POS)
 allowance = f_thres + ANY.kick_cost
 
 # A run that drops less than the allowance in T steps stays within P, where two runs part by the factor q.
-confined = [0 < ANY.k, r <= P, eta * T * allowance <= ANY.k * (P - r) ** 2, q <= 1 + eta * (gamma - rho * P)]
+has_room = eta * T * allowance <= ANY.k * (P - r) ** 2
+confined = [r <= P, has_room, q <= 1 + eta * (gamma - rho * P)]
 thin_enough = 2 * sqrt(d) * P <= p * r * q**T
+
+
+def for_any_step(if_stable: Theorem, at_start: Theorem, *facts: Fact) -> Theorem:
+    """Free a fact about time T from k > 0. Otherwise there is room only for T = 0, where `at_start` gives the fact."""
+    no_time = have(eq(T, 0), has_room, product(ANY.k <= 0, (P - r) ** 2))
+    unmoved = have(if_stable.claim, *facts, using=[no_time, at_start])
+    return have(if_stable.claim, discharge(0 < ANY.k, if_stable), discharge(ANY.k <= 0, unmoved))
+
 
 u, w = pair.u, pair.w
 both_stuck = [h for run in (u, w) for h in (norm(run.start - x_tilde) <= r, run.drop(T) <= allowance)]
@@ -49,15 +58,13 @@ stuck_width = Lemma(
 
 @stuck_width.proof
 def _() -> Theorem:
-    reaches = [
-        have(
-            norm(run.start - x_tilde) + run.length(T) <= P,
-            stuck_path.use(r <= P, u0=run.start, t=T, D=allowance, L=P - r),
-            norm(run.start - x_tilde) <= r,
-            why="a stuck run has a short path",
-        )
-        for run in (u, w)
-    ]
+    def reach(run: Run) -> Theorem:
+        path = stuck_path.use(0 < ANY.k, r <= P, u0=run.start, t=T, D=allowance, L=P - r)
+        short = for_any_step(path, textbook("path_start", eta, run.start), r <= P)
+        start = norm(run.start - x_tilde)
+        return have(start + run.length(T) <= P, short, start <= r, why="a stuck run has a short path")
+
+    reaches = [reach(u), reach(w)]
     enough = have(q <= pair.factor(T), *reaches, confined[-1], curved_down(x_tilde), why="so the Hessian drifts little")
     within = [stays_within(run, T) for run in (u, w)]
     triangle = textbook("triangle", w[T] - x_tilde, x_tilde - u[T])
@@ -88,7 +95,8 @@ def _() -> Theorem:
     def is_stuck(draw: Term, why: str = "") -> Theorem:
         run = Run(eta, x_tilde + draw)
         fell = never_rises.use(0 < ANY.k, u0=run.start, s=T)
-        return have(run.drop(T) <= allowance, kick_cost.use(inside(draw), xi=draw), fell, inside(draw), why=why)
+        little = have(run.drop(T) <= allowance, kick_cost.use(inside(draw), xi=draw), fell, inside(draw))
+        return noted(for_any_step(little, textbook("gd_start", eta, run.start)), why)
 
     offset, width = var("s", Sort.POS), 2 * P / q**T
     starts = [inside(xi), inside(xi + offset * e)]
@@ -104,7 +112,10 @@ def _() -> Theorem:
     return have(escape_chance.shows, slab, volume_ratio.use(), thin_enough, why="slice the ball along e")
 
 
-stuck_width.attack(any_pair)
+# A longer step admits only T = 0, so it has attacks of its own and does not thin out the others.
+stuck_width.attack(descending(any_pair))
+stuck_width.attack(any_pair, "quadratic, with any step")
 stuck_width.attained("0.9")
-escape_chance.attack(any_kick)
+escape_chance.attack(descending(any_kick))
+escape_chance.attack(any_kick, "quadratic, with any step")
 escape_chance.attained("0.2")

@@ -83,7 +83,7 @@ trap = Lemma(
         is_hessian_lipschitz,
         is_bounded,
         initial_gap <= delta_f,
-        *confined[1:],
+        *confined,
         thin_enough,
         T <= n,
         0 <= N,

@@ -27,7 +27,7 @@ from lemmas.setting import (
     xi,
     y,
 )
-from numeric.scenario import scenario
+from numeric.scenario import Scenario, scenario
 from symbolic.kernel.terms import Sort, Term, ceil, exp, grad, hess, lambda_min, norm, sqrt, var
 
 if TYPE_CHECKING:
@@ -130,6 +130,16 @@ def any_kick(s: Stage) -> None:
     s.vector(xi, ANY.r, ANY.r / 100, first=0 * ANY.r)
     s.pick(t, 0, T + 2)
     _watch(s)
+
+
+def descending(scene: Scenario) -> Scenario:
+    """The same scenario, kept to the steps that are short enough to lower f."""
+
+    def build(s: Stage) -> None:
+        s.require(0 < ANY.k)
+        scene(s)
+
+    return replace(scene, build=build)
 
 
 def _near_saddle(s: Stage) -> Schedule:
