@@ -2,7 +2,7 @@
 
 from lemmas.attacks.scenes import long_near_saddle
 from lemmas.descent import never_rises
-from lemmas.main_lemma import one_escapes, stuck
+from lemmas.main_lemma import main_lemma, one_escapes, stuck
 from lemmas.model_error import model_dropped
 from lemmas.scales import AT_SADDLE, F, horizon, saddle_in_range, starts_near
 from lemmas.schedules import c, chi_in_range
@@ -26,16 +26,14 @@ small_c = c <= c_limit.value
 slides_route = Lemma(
     "slides_route",
     "Main lemma, by the slides' route",
-    given=[
-        *AT_SADDLE, chi_in_range, small_c, is_flat, starts_near(u.start), starts_near(w.start), mu_star < mu,
-        horizon <= t,
-    ],
+    given=[*AT_SADDLE, chi_in_range, small_c, starts_near(u.start), starts_near(w.start), mu_star < mu, horizon <= t],
     shows=one_escapes(pair, t, F),
     constants=[c_limit],
     c_limit=c_limit,
     implied=[saddle_in_range],
-    differs="The same three lemmas as on the slides, with the stopping time capped at the short horizon.",
-)  # fmt: skip
+    differs="The same three lemmas as on the slides, with the stopping time capped at the short horizon. Two of "
+    "them assume a small gradient at the saddle. Where it is larger, the direct proof of the main lemma takes over.",
+)
 
 
 @slides_route.proof
@@ -49,10 +47,12 @@ def _() -> Theorem:
         return settle(for_all(s, discharge(s <= until, not_yet)), horizon <= horizon)
 
     time = var("time", Sort.NAT)
-    near = u_stuck.use(small_c, time <= horizon, undropped(u, time), t=time)
+    near = u_stuck.use(small_c, is_flat, time <= horizon, undropped(u, time), t=time)
     u_stays = noted(for_all(time, discharge(time <= horizon, near)), "if neither run escapes, u is stuck")
-    too_late = noted(w_escape.use(small_c, u_stays, undropped(w, horizon), t=horizon), "but then w escapes")
-    return have(slides_route.shows, discharge(stuck(u, t), discharge(stuck(w, t), too_late)))
+    too_late = noted(w_escape.use(small_c, is_flat, u_stays, undropped(w, horizon), t=horizon), "but then w escapes")
+    by_slides = have(slides_route.shows, discharge(stuck(u, t), discharge(stuck(w, t), too_late)))
+    steep = have(is_flat | slides_route.shows, main_lemma.use(small_c), why="the main lemma covers a large gradient")
+    return have(slides_route.shows, discharge(is_flat, by_slides), steep)
 
 
 slides_route.attack(long_near_saddle)
