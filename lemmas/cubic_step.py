@@ -23,6 +23,7 @@ from symbolic.kernel.terms import (
     sqrt,
     var,
 )
+from symbolic.printing import to_text
 from symbolic.tactics import adding, by_squares, have, product, rewrite, squared, textbook
 
 y, is_minimiser = named("T_x", x + h), minimises(h, grad(x), hess(x))
@@ -93,7 +94,8 @@ cubic_balance = Lemma(
     given=[is_hessian_lipschitz, is_minimiser, r <= balanced.value],
     shows=(slope <= eps) & (-curvature <= threshold.value * gamma),
     constants=[balanced, threshold],
-    differs="The two terms balance at -(3/2) sqrt(rho eps). The slides keep the scaling and drop the factor.",
+    differs=f"The two terms balance at -({to_text(threshold.value)}) sqrt(rho eps). "
+    "The slides keep the scaling and drop the factor.",
 )
 
 

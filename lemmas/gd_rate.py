@@ -6,6 +6,7 @@ from lemmas.toolkit.lemma import Lemma
 from symbolic.derive import critical_point, simplified, solved
 from symbolic.kernel.rules import Theorem, discharge
 from symbolic.kernel.terms import Like, Sort, Term, dot, f, forall, grad, implies, norm, var
+from symbolic.printing import to_text
 from symbolic.tactics import at, by_induction, for_all, have, textbook
 
 y = x - grad(x) / ell
@@ -42,6 +43,8 @@ at_least_G = {dot(grad(point), grad(point)): G for point in (x, y)}
 per_step = simplified("gain of a step, if both squared gradients are G", gain.value, at=at_least_G)
 rate = solved("bound on the least squared gradient", G, N * per_step.value + G / (2 * ell) <= initial_gap)
 
+count_factor = simplified("constant in the count of steps", G / (ell * per_step.value))
+
 
 def steep_through(time: Like) -> Term:
     return forall(s, implies(s <= time, G <= norm(grad(run[s])) ** 2))
@@ -53,8 +56,8 @@ gd_rate = Lemma(
     given=[is_smooth, is_bounded, steep_through(N)],
     shows=G <= rate.value,
     constants=[detour, per_step, rate],
-    differs="The slides' count has the constant 1. The least constant that holds is 4/3. For every N, the zigzag "
-    "function of gd_rate.printed attains the bound.",
+    differs=f"The slides' count has the constant 1. The least constant that holds is {to_text(count_factor.value)}. "
+    "For every N, the zigzag function of gd_rate.printed attains the bound.",
 )
 
 

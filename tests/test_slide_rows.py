@@ -2,11 +2,14 @@
 
 import pytest
 
+from lemmas.cubic_step import curvature_factor, threshold
+from lemmas.gd_rate import count_factor
 from lemmas.slides import ROWS
 from lemmas.toolkit.finding import Finding
 from lemmas.toolkit.lemma import Lemma
 from lemmas.toolkit.row import Kind, Row
 from saddlecheck.catalogue import statements
+from symbolic.printing import to_latex, to_text
 
 STATEMENTS = {statement.id: statement for statement in statements()}
 FINDINGS = {name: statement for name, statement in STATEMENTS.items() if isinstance(statement, Finding)}
@@ -45,6 +48,14 @@ def test_no_row_is_proved_or_refuted_once_a_check_behind_it_fails():
 def test_the_public_ids():
     backing = {row.id: row.refuted_by for row in ROWS if row.id in PUBLIC_IDS}
     assert backing == {row: (f"{name}.printed",) for row, name in PUBLIC_IDS.items()}
+
+
+def test_the_constants_that_repairs_quote_are_the_derived_ones():
+    """The rows import no lemma, so that they load when one is broken. These three depend on no schedule."""
+    repairs = {row.id: row.repair for row in ROWS}
+    assert f"by {to_text(count_factor.value)} " in repairs["D6"]
+    assert f"-{to_latex(curvature_factor.value)} " in repairs["E3"]
+    assert f"-{to_latex(threshold.value)} " in repairs["E5"]
 
 
 def test_rows_cite_the_right_kind_of_statement():

@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from lemmas.printed.scripts import CERTIFIED, SECOND_AXIS, script
-from lemmas.printed.setting import BEYOND, SADDLE_SETTING, UNITS, at_the_floor, unlimited
+from lemmas.printed.setting import BEYOND, C_MAX, SADDLE_SETTING, UNITS, at_the_floor, unlimited
 from lemmas.printed.wells import Landscape, W, Well, bowl
 from lemmas.progress import needed, paper_gain, progress, sharply
-from lemmas.scales import F, Phi, S, c_max, horizon, horizon_fits
+from lemmas.scales import F, Phi, S, c_max, horizon, horizon_fits, radius
 from lemmas.schedules import PAPER, c, chi
 from lemmas.setting import ell, f_star, gamma, model, t, u0, x, x_tilde
 from lemmas.taylor_step import taylor_step
@@ -17,7 +17,10 @@ from lemmas.toolkit.outcomes import Refutation
 from lemmas.u_stuck import u, u_stuck
 from symbolic.kernel.rules import Theorem, discharge
 from symbolic.kernel.terms import f, grad, norm
+from symbolic.printing import to_text
 from symbolic.tactics import have, product
+
+PROGRESS_LIMIT = to_text(sharply.value)
 
 slope, gained = norm(grad(x)), f(x) - f(x - PAPER.eta * grad(x))
 past, barely, tight = (
@@ -28,7 +31,8 @@ past, barely, tight = (
 
 slow_progress = Lemma(
     "slow_progress",
-    "For every c > 2/3, a gradient just above g_thres gains too little where descent is tight, as on ell x^2/2",
+    f"For every c > {PROGRESS_LIMIT}, a gradient just above g_thres gains too little where descent is tight, "
+    "as on ell x^2/2",
     given=[past, barely, tight],
     shows=gained < needed,
 )
@@ -44,7 +48,8 @@ def _() -> Theorem:
 progress_beyond = Finding(
     "progress.beyond",
     "Progress, past its limit on c",
-    r"A step from a gradient above $g_\mathrm{thres}$ gains $f_\mathrm{thres}/t_\mathrm{thres}$, for some $c > 2/3$.",
+    r"A step from a gradient above $g_\mathrm{thres}$ gains $f_\mathrm{thres}/t_\mathrm{thres}$, "
+    f"for some $c > {PROGRESS_LIMIT}$.",
     BEYOND,
     repair="progress",
     given=unlimited(progress),
@@ -59,7 +64,8 @@ def barely_steep(value: Fraction = Fraction("0.67")) -> Refutation:
     case = Case(Landscape(bowl()), {**at_the_floor(value), x: [Fraction("0.00569")]})
     case.refute(progress_beyond)
     return case.refutation(
-        f"The step gains {case.figure(gained / needed)} of f_thres/t_thres. This function serves for every c > 2/3.",
+        f"The step gains {case.figure(gained / needed)} of f_thres/t_thres. "
+        f"This function serves for every c > {PROGRESS_LIMIT}.",
         script(case, "assert h <= ell and df(x) > g_thres and f(x) - f(x - eta*df(x)) < f_thres/t_thres"),
     )
 
@@ -67,7 +73,7 @@ def barely_steep(value: Fraction = Fraction("0.67")) -> Refutation:
 large_chi = c**2 * gamma <= (c / c_max.value - 1) * chi * ell
 long_horizon = Lemma(
     "long_horizon",
-    "For every c > 1/2, the horizon outlasts the window once chi is large",
+    f"For every c > {C_MAX}, the horizon outlasts the window once chi is large",
     given=[large_chi],
     shows=PAPER.n < horizon,
 )
@@ -75,7 +81,8 @@ long_horizon = Lemma(
 horizon_fits_beyond = Finding(
     "horizon_fits.beyond",
     "The horizon fits in a window, past its limit on c",
-    r"The horizon $T$ is at most $\lceil t_\mathrm{thres} \rceil$, for some $c > 1/2$ and every $\chi$.",
+    r"The horizon $T$ is at most $\lceil t_\mathrm{thres} \rceil$, "
+    rf"for some $c > {C_MAX}$ and every $\chi$.",
     f"{BEYOND} This ends our proof of the theorem, not the theorem.",
     repair="horizon_fits",
     shows=horizon_fits.shows,
@@ -146,7 +153,8 @@ STUCK_FAILS = Fraction("0.086")
 u_stuck_beyond = Finding(
     "u_stuck.beyond",
     "The stuck lemma, past its limit on c",
-    r"Until the model drops, and up to the short horizon, a run stays within $\Phi = 3 S$ of the saddle.",
+    r"Until the model drops, and up to the short horizon, a run stays within "
+    rf"$\Phi = {to_text(radius.value)} S$ of the saddle.",
     BEYOND,
     repair="u_stuck",
     given=unlimited(u_stuck),

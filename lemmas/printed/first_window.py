@@ -8,7 +8,7 @@ from fractions import Fraction
 from lemmas.algorithm import PGD, age, point, saved
 from lemmas.any_schedule import PROBLEM
 from lemmas.printed.scripts import script
-from lemmas.printed.setting import PAPER_READING, at_the_floor, chi_as_run, process
+from lemmas.printed.setting import C_MAX, PAPER_READING, at_the_floor, chi_as_run, process
 from lemmas.printed.strict_saddle import (
     STRICT_SADDLE_VALUES,
     far_from_the_minimum,
@@ -90,7 +90,7 @@ far = 10 * gamma / rho
 shallow = F / far**2
 low_starts = Lemma(
     "low_starts",
-    "For every c <= 1/2, both bowls are smooth, and their starts are flat and low",
+    f"For every c <= {C_MAX}, both bowls are smooth, and their starts are flat and low",
     given=[eps_in_range, chi_in_range, small_c],
     shows=all_of(shallow <= ell, shallow * far <= g, shallow * far**2 / 2 < F, g**2 / (2 * ell) < F),
 )
@@ -174,7 +174,7 @@ def stops_far_away(start: Term = far) -> Refutation:
     return case.refutation(
         f"Whatever the draw, PGD returns its start, which is {case.figure(norm(saved[t]))} from the only local "
         f"minimum, against zeta = {case.figure(zeta)}. With a curvature in proportion to f_thres, the same happens "
-        "for every c <= 1/2.",
+        f"for every c <= {C_MAX}.",
         script(case, body),
     )
 
@@ -205,6 +205,6 @@ def stops_on_a_slope(start: Term = g / (2 * ell)) -> Refutation:
     """
     return case.refutation(
         f"PGD returns its start, where the gradient is {case.figure(norm(grad(saved[t])))}, not 0. The same happens "
-        "for every c <= 1/2.",
+        f"for every c <= {C_MAX}.",
         script(case, body),
     )

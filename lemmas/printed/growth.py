@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from lemmas.growth import Pair
 from lemmas.printed.scripts import CERTIFIED, SADDLE, script
-from lemmas.printed.setting import PAIR_SETTING, PAPER_READING, SADDLE_SETTING, at_the_floor, chi_as_run
+from lemmas.printed.setting import C_MAX, PAIR_SETTING, PAPER_READING, SADDLE_SETTING, at_the_floor, chi_as_run
 from lemmas.printed.wells import Landscape, W, Well
 from lemmas.scales import conditioning, small_c, small_kick
 from lemmas.schedules import PAPER, c, chi_in_range
@@ -78,7 +78,7 @@ pair = Pair(PAPER)
 second_gap = r - PAPER.eta * (rho * r**2 / 2 - gamma * r)  # one step from r, on -gamma x^2/2 + rho |x|^3/6
 first_step_lags = Lemma(
     "first_step_lags",
-    "For every c <= 1/2, r lies on the cubic piece, and one step from there falls short",
+    f"For every c <= {C_MAX}, r lies on the cubic piece, and one step from there falls short",
     given=[eps_in_range, chi_in_range, small_c],
     shows=all_of(r <= 2 * gamma / rho, 0 < second_gap, second_gap < (1 + step) * r),
 )
@@ -114,6 +114,7 @@ def at_the_first_step(well: Well = W) -> Refutation:
     """
     return case.refutation(
         f"The first step multiplies the gap by {case.figure(norm(pair.gap(t + 1)) / norm(pair.gap(t)))}, against "
-        f"{case.figure(1 + step)}, because the curvature weakens away from the saddle. It does so for every c <= 1/2.",
+        f"{case.figure(1 + step)}, because the curvature weakens away from the saddle. "
+        f"It does so for every c <= {C_MAX}.",
         script(case, body),
     )

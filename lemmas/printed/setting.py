@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from lemmas.algorithm import PGD, age, kicks, point, saved
+from lemmas.scales import c_max
 from lemmas.schedules import CHI_MIN, PAPER, c, chi, chi_formula
 from lemmas.setting import (
     curved_down,
@@ -28,8 +29,10 @@ from lemmas.setting import (
 from lemmas.toolkit.lemma import Lemma
 from numeric.statement import Process
 from symbolic.kernel.terms import Term, eq, f, norm, sqrt, unfold
+from symbolic.printing import to_text
 
 UNITS: dict[Term, Any] = {ell: 1, rho: 1, eps: 1}
+C_MAX = to_text(c_max.value)  # for prose
 PAPER_READING = "The slides print no thresholds, so they are those of Algorithm 2 in Jin et al. 2017."
 
 # With this hypothesis a statement about `PAPER` is one about the schedule as it is run, and keeps its symbols.

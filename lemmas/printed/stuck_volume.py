@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from lemmas.printed.scripts import CERTIFIED, RUN, SADDLE, script
-from lemmas.printed.setting import PAPER_READING, at_the_floor
+from lemmas.printed.setting import C_MAX, PAPER_READING, at_the_floor
 from lemmas.printed.wells import Landscape, W
 from lemmas.schedules import PAPER_AS_RUN
 from lemmas.setting import f_star, t, x_tilde, xi
@@ -50,6 +50,6 @@ def much_thinner(inner: Fraction = Fraction(1, 10**4)) -> Refutation:
     """
     return case.refutation(
         f"The stuck set fills at most {case.figure(edge / r)} of the ball, against {case.figure(slab)}. For every "
-        "c <= 1/2 and every f it fills at most half of what is printed.",
+        f"c <= {C_MAX} and every f it fills at most half of what is printed.",
         script(case, body),
     )

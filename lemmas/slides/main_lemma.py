@@ -4,7 +4,7 @@ from lemmas.toolkit.row import A_DEFINITION, Kind, Row
 
 TWO, MAIN = "Two lemmas (simplified)", "Prove the main lemma"
 STUCK, ESCAPE = "Prove the $u_T$-stuck-lemma", "Prove the $w_T$-escape-lemma"
-SHORT = r"Stop at the short horizon $\lceil 2\chi/(\eta\gamma) \rceil$ in place of $t_\mathrm{thres}$"
+SHORT = r"Stop at the short horizon, of order $\chi/(\eta\gamma)$, in place of $t_\mathrm{thres}$"
 AS_RUN = r"The paper's thresholds, and $\eta = c/\ell$."
 
 PROOF = (
@@ -23,7 +23,7 @@ PROOF = (
         r"\|u_t - \tilde{x}\| \le \Phi",
         reading=r"The cubic remainder of J5 needs a $\Phi$ that shrinks with $c$, such as a multiple of "
         r"$S = \sqrt{c}\,\gamma/(\rho\chi)$. No such $\Phi$ serves.",
-        repair=rf"{SHORT}, and take $\Phi = 3S$.",
+        repair=rf"{SHORT}, and take the $\Phi$ of the repaired lemma.",
         illustrated_by=("u_stuck.printed",),
         repaired_by=("u_stuck",),
         ill_defined=r"The slides do not define $\Phi$."),
@@ -81,7 +81,7 @@ PROOF = (
     Row("J12", ESCAPE, Kind.BROKEN_STEP,
         r"So the gap passes $2\Phi$ before $t_\mathrm{thres}$, and $w$ must have made progress.",
         r"\|v_T\| > 2\Phi",
-        repair=r"Take $\Phi = 3S$, and the factor of the repaired J11.",
+        repair=r"Take the $\Phi$ of the repaired J3, and the factor of the repaired J11.",
         repaired_by=("separation", "w_escape"),
         ill_defined=r"The slides do not define $\Phi$."),
 )  # fmt: skip
