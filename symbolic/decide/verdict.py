@@ -102,18 +102,18 @@ class _Inquiry:
                         return Decision("undefined", point, valueless=term)
         return None
 
-    def at_first_sight(self) -> Point | None:
+    def at_first_sight(self) -> Decision | None:
         """Most claims fall to a guess or to a quick proof. If the proof drags on, it takes turns with more points."""
-        point = self.counterexamples.guess()
+        if (point := self.counterexamples.guess()) is not None:
+            return Decision("refuted", point)
 
         def is_refuted() -> bool:
             nonlocal point
             point = point or _glance(self.counterexamples)
             return point is not None
 
-        if point is None:
-            self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(0.03), is_refuted)
-        return point
+        self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(0.03), is_refuted)
+        return None if point is None else self.refuted(point)
 
     def attempt(self, look: Callable[[Search], Point | None], effort: Effort | None, share: float) -> Decision | None:
         if self.theorem is None and (point := look(self.counterexamples)) is not None:
@@ -156,8 +156,8 @@ def decide(goal: Term, assumptions: Sequence[Term] = (), seconds: float = DEFAUL
     """The time limit is checked between steps. To cut one step short too, run this in a process that can be ended."""
     inquiry = _Inquiry(goal, assumptions, monotonic() + seconds)
     with suppress(TooLarge):
-        if (point := inquiry.at_first_sight()) is not None:
-            return inquiry.refuted(point)
+        if (decision := inquiry.at_first_sight()) is not None:
+            return decision
     kernel_can = True
     for look, effort, share in chain(_ROUNDS, repeat(Round(_look_long))):
         try:

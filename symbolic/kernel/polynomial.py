@@ -74,13 +74,17 @@ def monomial(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     merged: dict[Atom, Exponent] = {}
     for base, exponent in factors:
         merged[base] = merged[base] + exponent if base in merged else exponent
-    bases = sorted(merged, key=_BY_AGE)
-    key = tuple([(a, ratio) for a in bases if (ratio := merged[a].as_integer_ratio())[0]])  # a Fraction is slow to hash
-    if (found := _monomials.get(key)) is not None:
-        return found
-    pairs = tuple([(a, top if bottom == 1 else merged[a]) for a, (top, bottom) in key])
-    known = min([a.sign or (NONNEGATIVE if e % 2 == 0 else UNSIGNED) for a, e in pairs]) if pairs else POSITIVE
-    return _monomials.setdefault(key, Monomial(len(_monomials), pairs, known))
+    key: list[object] = []
+    pairs, known = [], POSITIVE
+    for a in sorted(merged, key=_BY_AGE):
+        top, bottom = merged[a].as_integer_ratio()  # a Fraction is slow to hash
+        if top:
+            key += a, top, bottom
+            pairs.append((a, top if bottom == 1 else merged[a]))
+            known = min(known, a.sign or (NONNEGATIVE if merged[a] % 2 == 0 else UNSIGNED))
+    return _monomials.get(whole := tuple(key)) or _monomials.setdefault(
+        whole, Monomial(len(_monomials), tuple(pairs), known)
+    )
 
 
 UNIT = monomial([])

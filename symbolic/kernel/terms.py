@@ -138,9 +138,11 @@ Like: TypeAlias = Term | int | Fraction
 _RANGES, _ZERO, _CLOSED = (Sort.POS, Sort.NONNEG, Sort.NAT), Fraction(0), frozenset[Term]()
 
 
-def _intern(op: str, args: tuple[Term, ...], sort: Sort, name: str = "", ratio: tuple[int, int] | None = None) -> Term:
-    if (term := _interned.get(key := (op, args, sort, name, ratio))) is not None:
-        return term
+def _intern(key: tuple[Any, ...], sort: Sort, name: str = "", value: Fraction = _ZERO) -> Term:
+    """`key` is the operation, its arguments, and whatever else tells the term from others."""
+    if key in _interned:
+        return _interned[key]
+    op, args = key[:2]
     new: Any = _Draft()
     free, height = frozenset([new]) if op == "var" else _CLOSED, 0
     for arg in args:
@@ -148,7 +150,7 @@ def _intern(op: str, args: tuple[Term, ...], sort: Sort, name: str = "", ratio: 
     if op in BINDERS:  # the radius of a `chance` lies outside the binder's scope
         free, height = (args[1].free - {args[0]}).union(*[arg.free for arg in args[2:]]), height + 1
     new.op, new.args, new.sort, new.range, new.name = op, args, R if sort in _RANGES else sort, sort, name
-    new.value, new.free, new.height, new.__class__ = Fraction(*ratio) if ratio else _ZERO, free, height, Term
+    new.value, new.free, new.height, new.__class__ = value, free, height, Term
     return _interned.setdefault(key, new)
 
 
@@ -157,14 +159,15 @@ def num(value: Like) -> Term:
     if type(value) is Term:
         return value
     if type(value) is int or type(value) is Fraction:
-        return _intern("num", (), R, ratio=(int(value.numerator), int(value.denominator)))  # NumPy's integers overflow
+        key = ("num", (), *map(int, value.as_integer_ratio()))  # NumPy's integers overflow
+        return _interned[key] if key in _interned else _intern(key, R, value=Fraction(*key[2:]))
     raise KernelError(f"only terms, integers and fractions enter terms, not {type(value).__name__} {value!r}")
 
 
 def var(name: str, sort: Sort = R) -> Term:
     if not name or name.startswith("#") or type(sort) is not Sort:
         raise KernelError(f"{name!r} of sort {sort!r} is not a variable")
-    return _intern("var", (), sort, name)
+    return _intern(("var", (), sort, name), sort, name)
 
 
 def fresh(like: Term, *avoid: Term) -> Term:
@@ -176,25 +179,26 @@ def fresh(like: Term, *avoid: Term) -> Term:
 
 def opened(binder: Term) -> tuple[Term, Term]:
     """A binder's variable and body, renamed so that binders that differ only in that name come out the same."""
-    bound = fresh(_intern("var", (), binder.args[0].range, f"#{binder.height}"), binder)
+    sort, name = binder.args[0].range, f"#{binder.height}"
+    bound = fresh(_intern(("var", (), sort, name), sort, name), binder)
     return bound, substitute(binder.args[1], {binder.args[0]: bound})
 
 
 def make(op: str, *operands: Like) -> Term:
     args: Any = operands
-    if len(args) == 2 and type(args[0]) is type(args[1]) is Term:  # nearly every call
-        sort = _RESULT.get((op, args[0].sort, args[1].sort))
-    else:
+    if len(args) != 2 or not type(args[0]) is type(args[1]) is Term:
         args = tuple(map(num, operands))
-        sort = _RESULT.get((op, *[arg.sort for arg in args]))
+    if (term := _interned.get((op, args))) is not None:
+        return term
+    sort = _RESULT.get((op, args[0].sort, args[1].sort) if len(args) == 2 else (op, *[arg.sort for arg in args]))
     if sort is None or (op in BINDERS and args[0].op != "var"):
         raise KernelError(f"`{op}` does not apply to {', '.join(f'the {a.sort.value} {a!r}' for a in args)}")
-    return _intern(op, args, sort)
+    return _intern((op, args), sort)
 
 
 def named(name: str, body: Like, *shown: Term) -> Term:
     """`body`, printed as `name` or `name(shown...)`. Every rule looks straight through the name."""
-    return _intern("named", (num(body), *map(num, shown)), num(body).sort, name)
+    return _intern(("named", (num(body), *map(num, shown)), name), num(body).sort, name)
 
 
 def substitute(term: Term, mapping: Mapping[Term, Term]) -> Term:

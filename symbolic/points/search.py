@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from time import monotonic
 
 from flint import ctx
 
-from symbolic.kernel.terms import KernelError, Sort, Term, num, subterms
+from symbolic.kernel.terms import TRUE, KernelError, Sort, Term, num, subterms
 from symbolic.points.descent import Objective, distance_to_target, minimise
 from symbolic.points.exact import Evaluation, NoValue, Point, Truth, Undecided, constant_value
 from symbolic.points.guess import guess
@@ -29,9 +29,12 @@ class Search:
     def __init__(self, problem: Problem, deadline: float) -> None:
         self.problem, self.deadline = problem, deadline
         self.held: Point = {}  # the caller sets a value for each of the problem's held variables
-        self.random = Random(0)
         self.work = Counter[str]()
         self._plans = Counter[bool]()
+
+    @cached_property
+    def random(self) -> Random:
+        return Random(0)
 
     def confirms(self, point: Point) -> bool:
         """The one trusted step: the formulas as they were given, at the exact point."""
@@ -41,8 +44,10 @@ class Search:
         return all(at.truth(f) is Truth.TRUE for f in certain) and all(at.truth(f) in allowed for f in problem.given)
 
     def guess(self) -> Point | None:
-        point = guess(self.problem, self.random)
-        return point if point is not None and self.confirms(point) else None
+        """A counterexample should be rational if it can be, so an irrational one is left to the plans."""
+        return guess(
+            self.problem, lambda point: (self.problem.target is TRUE or _is_rational(point)) and self.confirms(point)
+        )
 
     def tapes(self, count: int, guided: bool) -> Iterator[Tape]:
         """New plans, the plainest first, while there is time."""

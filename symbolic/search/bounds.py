@@ -1,7 +1,7 @@
 """Facts as bounds on single atoms, and the expansion of a polynomial in the slack of such a bound."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from symbolic.kernel.polynomial import ONE, POSITIVE, Atom, Poly, minus, scale, sign, single, times, total
@@ -17,7 +17,7 @@ from symbolic.search.forms import (
     numerator,
     strict_sign,
 )
-from symbolic.search.inference import Fact, Later, claim_of
+from symbolic.search.inference import Fact, Later, above_zero, claim_of, multiple
 from symbolic.search.powers import root_of_bound
 from symbolic.search.rebuild import to_term
 
@@ -34,7 +34,11 @@ class Bounds(NamedTuple):
 
 def _read(fact: Fact) -> Bounds:
     """An atom of unknown sign is the one to be rid of, if there is any."""
-    present = atoms(p := numerator(claim_of(fact)).poly)
+    _, common, p = numerator(claim_of(fact))
+    present = atoms(p)
+    if any(a.op == "sum" for a, _ in common.factors):  # clearing it here is less work than in the whole sum
+        claim = above_zero(to_term(p), claim_of(fact))
+        fact = Later(claim, partial(multiple, claim, 1, fact))
     for signed in (False, True):
         candidates = [binomial(p, x) for x in present if bool(x.sign) == signed and x.op in ("var", "dot", "norm")]
         if readings := [b for b in candidates if b and strict_sign(b.lead)]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from math import gcd, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
@@ -103,13 +103,15 @@ def by_name(variables: Iterable[Term]) -> list[Term]:
 
 
 @cache
-def spelling(a: Atom) -> tuple[int, str]:
+def spelling(a: Atom) -> tuple[Any, ...]:
     """A key that sorts atoms the same way in every process, the simple ones first."""
     if a.op == "var":
         return 0, atom_term(a).name
-    parts = [sorted(f"{c}{sorted((spelling(b), e) for b, e in m.factors)}" for m, c in p.items()) for p in a.parts]
-    depth = max([spelling(b)[0] for p in a.parts for b in atoms(p)], default=0)
-    return depth + 1, f"{a.op}{sorted(parts)}"
+    parts = [
+        sorted([(sorted([(spelling(b), e) for b, e in m.factors]), c.p, c.q) for m, c in p.items()]) for p in a.parts
+    ]
+    depth = max([spelling(b)[0] for p in a.parts for m in p for b, _ in m.factors], default=0)
+    return depth + 1, a.op, sorted(parts)
 
 
 def atoms(*polys: Poly) -> list[Atom]:

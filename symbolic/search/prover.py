@@ -8,7 +8,7 @@ from symbolic.kernel.rules import Theorem, combine
 from symbolic.kernel.terms import KernelError, Sort, Term, unfold
 from symbolic.printing import Notation
 from symbolic.search.direct import direct_proof
-from symbolic.search.simplify.opaque import opaque_terms, prove_in_arithmetic
+from symbolic.search.simplify.opaque import has_opaque, prove_in_arithmetic
 from symbolic.search.strategy import solve
 from symbolic.search.task import OutOfBudget, Search, Stuck, Task
 
@@ -43,8 +43,8 @@ class NotProved(Exception):
 def _is_bare(goal: Term, facts: Sequence[Theorem]) -> bool:
     """Whether this is plain arithmetic in which no sign is evident yet, as a typed claim is."""
     formulas = [goal, *[fact.claim for fact in facts]]
-    unsigned = all(v.range in (Sort.REAL, Sort.VEC) for formula in formulas for v in formula.free)
-    return unsigned and next(opaque_terms(*formulas), None) is None
+    unsigned = {v.range for formula in formulas for v in formula.free} <= {Sort.REAL, Sort.VEC}
+    return unsigned and not any(map(has_opaque, formulas))
 
 
 def _directly(goal: Term, facts: Sequence[Theorem], search: Search) -> Theorem:

@@ -68,9 +68,8 @@ SIMPLIFICATIONS: list[Callable[[Task], Theorem | None]] = [
     signs.rename_signed,
     equations.definitions,
     logic.close,
-    logic.flatten,
     expansion.expansion,
-    lambda task: task.search.pause(),  # the steps from here on cost more than a look for a counterexample
+    logic.flatten,
     signs.forced_zeros,
     projection.project,
     tidy.tidy,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import count
-from math import inf
 from typing import TYPE_CHECKING
 
 from symbolic.kernel.logic import shape
@@ -33,7 +33,7 @@ from symbolic.search.inference import (
 if TYPE_CHECKING:
     from symbolic.search.sampling import Region
 
-STEPS_PER_PAUSE = 10
+FIRST_PAUSE, STEPS_PER_PAUSE = 4, 8  # steps before `give_up` is asked
 Plan = Callable[[], Theorem]
 Solver = Callable[["Task"], Theorem]
 
@@ -55,24 +55,23 @@ class Search:
     deadline: float | None
     depths: Sequence[int]  # the bounds on a chain of guesses, tried in turn
     give_up: Callable[[], bool] | None = None
-    next_pause: float = inf  # `give_up` is asked once no more than this many steps are left
+    until_pause: float = FIRST_PAUSE
     tried: dict[str, None] = field(default_factory=dict)
     solved: dict[tuple[Term, ...], Theorem] = field(default_factory=dict)
     failed: dict[tuple[Term, ...], float] = field(default_factory=dict)  # with how many guesses allowed
     left_open: Sequence[Term] = ()  # formulas that together resisted refutation
-    refusals: list[Exception] = field(default_factory=list)
 
     def tick(self, steps: float = 1) -> None:
         self.steps -= steps
         if self.steps < 0:
             raise OutOfBudget
-        self.check_deadline()
-
-    def pause(self) -> None:
-        if self.give_up is not None and self.steps <= self.next_pause:
-            self.next_pause = self.steps - STEPS_PER_PAUSE
+        self.until_pause -= steps
+        if self.give_up is not None and self.until_pause < 0:
+            self.until_pause = STEPS_PER_PAUSE
             if self.give_up():
+                self.steps = 0
                 raise OutOfBudget
+        self.check_deadline()
 
     def check_deadline(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:
@@ -221,10 +220,6 @@ class Task:
 def first_success(task: Task, plans: Iterable[Plan]) -> Theorem:
     """A step that the kernel refuses, or finds too large, is one more plan that failed."""
     for plan in plans:
-        try:
+        with suppress(Stuck, KernelError, RecursionError):
             return restated(task.goal, plan())
-        except Stuck:
-            pass
-        except (KernelError, RecursionError) as error:
-            task.search.refusals.append(error)
     raise Stuck

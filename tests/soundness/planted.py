@@ -12,7 +12,7 @@ import symbolic
 BUGS = {
     "captured variable": ("terms", "if any(bound in new.free for new in inner.values()):", "if False:"),
     "substitution under its own binder": ("terms", "bound not in old.free and ", ""),
-    "odd powers are nonnegative": ("polynomial", "if e % 2 == 0 else", "if e else"),
+    "odd powers are nonnegative": ("polynomial", "if merged[a] % 2 == 0 else", "if top else"),
     "a sum is as positive as its best term": ("polynomial", "m.sign == UNSIGNED or ", ""),
     "halves are integers": ("polynomial", "c.q == 1 and ", ""),
     "the ceiling of anything is positive": ("normal", "sign=sign(p), integer", "sign=POSITIVE, integer"),

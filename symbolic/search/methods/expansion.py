@@ -7,6 +7,7 @@ less than a change of variable for each bound.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
@@ -210,13 +211,15 @@ class _Expansion:
 
 
 def expansion(task: Task) -> Theorem | None:
-    if task.goal.op == "eq" or not is_comparison(task.goal) or (task.facts and (task.absorbing or task.guessed)):
+    if task.facts and (task.absorbing or task.guessed):
         return None
-    try:
-        bounds = [bound for fact in task.facts if is_comparison(fact) for bound in bounds_from(fact)]
-        content, common, p = numerator(task.goal)
-        found = _Expansion().of(p, bounds)
-        return None if found is None else _added_up(task.goal, _multiplied(found, {common: content}))
-    except KernelError as error:  # too large, or a strict goal with no strictly positive part
-        task.search.refusals.append(error)
-        return None
+    goals = [task.goal] if task.goal.op in ("le", "lt") else []
+    if task.goal.op == "not" and is_comparison(equation := task.goal.args[0]) and equation.op == "eq":
+        goals = [equation.args[1] < equation.args[0]]  # a divisor is usually positive
+    for goal in goals:
+        with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
+            bounds = [bound for fact in task.facts if is_comparison(fact) for bound in bounds_from(fact)]
+            content, common, p = numerator(goal)
+            if (found := _Expansion().of(p, bounds)) is not None:
+                return _added_up(goal, _multiplied(found, {common: content}))
+    return None

@@ -1,6 +1,7 @@
 """Give plain names to whatever is not arithmetic, such as f(x), the dimension or a counter."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, frozen, sign
@@ -37,13 +38,18 @@ def opaque_terms(*roots: Term) -> Iterator[Term]:
                 yield term
 
 
+@cache
+def has_opaque(term: Term) -> bool:
+    return not _is_arithmetic(term) or any(map(has_opaque, term.args))
+
+
 def _plain(fact: Term) -> Fact:
     return fact if (claim := without_names(fact)) is fact else Later(claim, lambda: as_theorem(fact))
 
 
 def prove_in_arithmetic(task: Task) -> Theorem:
     """The way into the search. Facts that are not about numbers or vectors are left behind."""
-    if next(opaque_terms(task.goal, *task.facts), None) is None:
+    if not any(map(has_opaque, (task.goal, *task.facts))):
         return task.search.solve(task)
     goal, facts = without_names(task.goal), [_plain(fact) for fact in task.facts]
     return task.prove(goal, facts, by=_name_opaque)

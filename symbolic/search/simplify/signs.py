@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import cache, partial
 
+from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, UNIT, Atom, Poly, sign
-from symbolic.kernel.rules import Theorem, assume, tautology
+from symbolic.kernel.rules import Theorem, assume, combine, tautology
 from symbolic.kernel.terms import Sort, Term, eq, num, var
 from symbolic.search.forms import (
     atoms,
@@ -20,7 +21,7 @@ from symbolic.search.inference import multiple
 from symbolic.search.rebuild import atom_term, fraction, to_term
 from symbolic.search.task import Task
 
-_ZERO = num(0)
+_ZERO, _SIGNED = num(0), (Sort.POS, Sort.NONNEG)
 
 
 @cache
@@ -72,7 +73,26 @@ def rename_signed(task: Task, among: Iterable[Term] | None = None) -> Theorem | 
 
 
 def rename_written(task: Task) -> Theorem | None:
-    return rename_signed(task, lower_bounds(task.facts))
+    return rename_signed(task, lower_bounds(task.facts)) or _rename_above_signed(task)
+
+
+def _rename_above_signed(task: Task) -> Theorem | None:
+    """A variable that is written above a positive term, as in mu <= L, and is divided by or lies under a root."""
+    reasons = {}
+    for fact in [fact for fact in task.facts if fact.op in ("le", "lt") and fact.args[1].op == "var"]:
+        edge, x = fact.args
+        if x.range is Sort.REAL and x not in edge.free and all(v.range in _SIGNED for v in edge.free):
+            if (known := sign(normal(edge))) and (known == POSITIVE or fact.op == "lt"):
+                reasons[x] = fact
+    if not reasons:
+        return None
+    forward = {x: twin(task, x, Sort.POS) for x in reasons}
+    in_range = {forward[x]: partial(_from_edge, fact) for x, fact in reasons.items()}
+    return task.change(forward, {new: old for old, new in forward.items()}, in_range)
+
+
+def _from_edge(fact: Term, condition: Term) -> Theorem:
+    return combine(condition, [(num(1), (assume(fact),))])
 
 
 def twin(task: Task, x: Term, sort: Sort) -> Term:
