@@ -15,6 +15,7 @@ from symbolic.kernel.polynomial import TooLarge
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import FALSE, TRUE, Term, subterms
 from symbolic.points.exact import Evaluation, Point, Truth
+from symbolic.points.guess import Guesses
 from symbolic.points.plan import Problem, variables_of
 from symbolic.points.search import Search
 from symbolic.search.prover import Effort
@@ -70,6 +71,7 @@ class _Inquiry:
         self.goal, self.assumptions, self.deadline = goal, tuple(assumptions), deadline
         self.variables = tuple(variables_of(*assumptions, goal))
         self.prover = Prover()
+        self.guesses = Guesses.meeting(self.assumptions, self.variables)
         self.counterexamples = self._search(self.assumptions, ~goal)
         self.witnesses = self._search(self.assumptions, TRUE)
         self.gaps: dict[Term, Search] = {}  # for points where a condition for having a value fails
@@ -104,7 +106,8 @@ class _Inquiry:
 
     def at_first_sight(self) -> Decision | None:
         """Most claims fall to a guess or to a quick proof. If the proof drags on, it takes turns with more points."""
-        if (point := self.counterexamples.guess()) is not None:
+        # The plans are better at keeping a point rational, so an irrational counterexample is left to them.
+        if (point := self.guesses.where(~self.goal, self.counterexamples.confirms_rational)) is not None:
             return Decision("refuted", point)
 
         def is_refuted() -> bool:
@@ -125,7 +128,7 @@ class _Inquiry:
             point = _look(self.counterexamples)
             return undefined if point is None else self.refuted(point)
         if self.witness is None:
-            self.witness = self.witnesses.guess() or look(self.witnesses)
+            self.witness = self.guesses.witness(self.witnesses.confirms) or look(self.witnesses)
         if self.witness is None and (contradiction := self._prove(FALSE, effort, share)) is not None:
             return Decision("vacuous", theorem=contradiction)
         if effort is not None and effort is not Effort.QUICK:

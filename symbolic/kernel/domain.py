@@ -28,7 +28,7 @@ def own_condition(term: Term) -> Term:
 @cache
 def defined(term: Term) -> Term:
     """Connectives read from left to right, so the left of `a & b`, `a | b` or an implication may guard the right."""
-    parts = [defined(arg) for arg in (term.args[:1] if term.op == "named" else term.args)]
+    parts = [defined(arg) if arg.args else TRUE for arg in (term.args[:1] if term.op == "named" else term.args)]
     if term.op in ("and", "or", "implies") and parts[1] is not TRUE:
         parts[1] = implies(~term.args[0] if term.op == "or" else term.args[0], parts[1])
     if term.op in ("forall", "exists", "chance") and parts[1] is not TRUE:

@@ -81,10 +81,10 @@ def monomial(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
         if top:
             key += a, top, bottom
             pairs.append((a, top if bottom == 1 else merged[a]))
-            known = min(known, a.sign or (NONNEGATIVE if merged[a] % 2 == 0 else UNSIGNED))
-    return _monomials.get(whole := tuple(key)) or _monomials.setdefault(
-        whole, Monomial(len(_monomials), tuple(pairs), known)
-    )
+            if a.sign < known:
+                known = a.sign or (NONNEGATIVE if merged[a] % 2 == 0 else UNSIGNED)
+    found = _monomials.get(whole := tuple(key))
+    return found or _monomials.setdefault(whole, Monomial(len(_monomials), tuple(pairs), known))
 
 
 UNIT = monomial([])

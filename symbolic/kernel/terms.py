@@ -78,7 +78,7 @@ _interned: dict[tuple[object, ...], Term] = {}
 
 
 class _Draft:
-    """A term before it is sealed. Filling in a sealed object takes five times as long."""
+    """A term before it is sealed. Plain assignment is much quicker than going round `__setattr__`."""
 
     __slots__ = ("op", "args", "sort", "range", "name", "value", "free", "height")
 
@@ -159,8 +159,9 @@ def num(value: Like) -> Term:
     if type(value) is Term:
         return value
     if type(value) is int or type(value) is Fraction:
-        key = ("num", (), *map(int, value.as_integer_ratio()))  # NumPy's integers overflow
-        return _interned[key] if key in _interned else _intern(key, R, value=Fraction(*key[2:]))
+        top, bottom = int(value.numerator), int(value.denominator)  # NumPy's integers overflow
+        key = ("num", (), top, bottom)
+        return _interned[key] if key in _interned else _intern(key, R, value=Fraction(top, bottom))
     raise KernelError(f"only terms, integers and fractions enter terms, not {type(value).__name__} {value!r}")
 
 

@@ -1,8 +1,10 @@
 """First guesses at a point, which need no plan: start from round numbers, and mend each assumption that fails.
 
-Most guesses also make some or all of the bounds tight, since that is where a claim that is nearly true fails. Guesses are made
-in floats, and only one that seems to work is repeated exactly.
+Most guesses also make some or all of the bounds tight, since that is where a claim that is nearly true fails. Guesses
+are made in floats, and only one that seems to work is repeated exactly.
 """
+
+from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,7 +20,6 @@ from symbolic.kernel.polynomial import TooLarge
 from symbolic.kernel.terms import TRUE, Sort, Term
 from symbolic.points.exact import Evaluation, NoValue, Number, Point, Undecided, Value
 from symbolic.points.lanes import Lanes
-from symbolic.points.plan import Problem
 from symbolic.points.roots import ZERO
 from symbolic.points.rounding import approximately, decimals
 
@@ -27,11 +28,12 @@ _MILD = (1.0, 1.0, 0.0, 4.0, 0.25)
 _MODERATE = (1.0, 0.01, 0.04, 0.16, 0.25, 0.64, 2.25, 4.0, 9.0, 25.0, 100.0)
 _LOPSIDED = (1.0, 1.0, 1.0, 1.0, 1e8, 1e-8)
 _EXTREME = (1.0, 1.0, 0.0, 1e4, 1e-4, 1e8, 1e-8, 1e16, 1e-16)
-_KINDS = [(1.0,)] * 2 + [_MILD] * 14 + [_MODERATE] * 18 + [_LOPSIDED] * 14 + [_EXTREME] * 16  # of each guess
+_KINDS = [(1.0,)] * 2 + [_MILD] * 10 + [_MODERATE] * 14 + [_LOPSIDED] * 10 + [_EXTREME] * 12  # one for each guess
 _ROUNDER = [1.0, 4.0, 0.25, *[float(f"1e{sign}{k}") for k in range(2, 16, 2) for sign in "+-"]]
 _MEETS = {(1, True): gt, (1, False): ge, (-1, True): lt, (-1, False): le, (0, False): eq}
 _MOST_PROPOSALS = 2
 _Real = TypeVar("_Real", float, Fraction)
+Confirms = Callable[[Point], bool]
 
 
 class _Bound(NamedTuple):
@@ -53,84 +55,37 @@ class _Bound(NamedTuple):
         return edge * (max(size, 1 / size) if size != 1 else size * 4) ** self.side
 
 
-@cache
-def _starts(position: int, is_vector: bool) -> list[float]:
-    """The values of a claim's first, second or later variable. Most numbers in a claim are meant to be positive."""
-    random, chance = Random(position), 0.4 if is_vector else 0.1
-    return [random.choice(kind) * (-1 if len(kind) > 1 and random.random() < chance else 1) + 0.0 for kind in _KINDS]
-
-
-@cache
-def _tightness(position: int) -> list[bool]:
-    """Which guesses make a claim's first, second or later bound tight."""
-    random = Random(position)
-    return [random.random() < (0, 1, 0.5, 0.8)[lane % 4] for lane in range(len(_KINDS))]
-
-
-def _bounds(problem: Problem) -> list[_Bound]:
+def _bounds(given: Sequence[Term], variables: Sequence[Term]) -> list[_Bound]:
     """An assumption is usually about the variable in it that was named last, so that is the one to move."""
-    found, position = [], {v: i for i, v in enumerate(problem.variables)}
-    for formula in [formula for formula in problem.given if formula.op in ("le", "lt", "eq")]:
+    found = []
+    for formula in [formula for formula in given if formula.op in ("le", "lt", "eq")]:
         options = []
         for side, (alone, edge) in (-1, formula.args), (1, formula.args[::-1]):
             x = alone.args[0] if alone.op == "norm" else alone
             if x.op == "var" and x not in edge.free:
                 options.append(_Bound(x, edge, side * (formula.op != "eq"), formula.op == "lt", x is not alone))
-        found += sorted(options, key=lambda bound: position[bound.x])[-1:]
+        found += [max(options, key=lambda bound: variables.index(bound.x))] if options[1:] else options
     return found
 
 
-def _pressed(position: int, bound: _Bound, count: int) -> list[bool]:
-    """An equation is always tight. A strict bound cannot be, and at 0 most claims say nothing."""
+@cache
+def _starts(position: int, is_vector: bool) -> list[float]:
+    """The values of a claim's first, second or later variable. Most numbers in a claim are meant to be positive."""
+    random, chance = Random(position), 0.4 if is_vector else 0.1
+    return [random.choice(kind) * (-1 if len(kind) > 1 and random.random() < chance else 1) for kind in _KINDS]
+
+
+@cache
+def _tightness(position: int) -> list[bool]:
+    random = Random(position)
+    return [random.random() < (0, 1, 0.5, 0.8)[lane % 4] for lane in range(len(_KINDS))]
+
+
+def _pressed(position: int, bound: _Bound) -> list[bool]:
+    """The guesses that make a bound tight. An equation always is, a strict bound never, and at 0 claims say little."""
     if not bound.side or bound.strict or bound.edge is ZERO:
-        return [not bound.side] * count
-    return _tightness(position)[:count]
-
-
-class _Guesses:
-    """`tight` has a row for each bound."""
-
-    def __init__(
-        self,
-        problem: Problem,
-        bounds: Sequence[_Bound],
-        starts: dict[Term, list[float]],
-        tight: list[list[bool]],
-        count: int,
-    ) -> None:
-        self.bounds, self.starts, self.tight, lanes = bounds, starts, tight, Lanes(dict(starts), count)
-        self.moved: list[list[int]] = []  # for each bound, the lanes in which it moved its variable
-        for bound, pressed in zip(bounds, tight, strict=True):
-            x, side, old, edges = bound.x, bound.side, lanes.values[bound.x], lanes.of(bound.edge)
-            sizes = list(map(abs, old)) if bound.of_norm else old
-            meets = map(_MEETS[side, bound.strict], sizes, edges)
-            self.moved.append(moved := list(compress(range(count), map(ge, pressed, meets))))
-            new = lanes.values[x] = edges if not side and not bound.of_norm else old.copy()
-            for lane in moved if new is not edges else ():
-                value = edges[lane] if pressed[lane] else bound.placed(edges[lane], old[lane])
-                new[lane] = -value if bound.of_norm and old[lane] < 0 else value
-        self.values, self.working = lanes.values, list(compress(range(count), lanes.where(problem.target)))
-        for formula in reversed(problem.given):
-            if self.working:
-                self.working = list(filter(lanes.where(formula).__getitem__, self.working))
-
-    def repairs(self, lane: int) -> list[tuple[_Bound, bool]]:
-        rows = zip(self.bounds, self.tight, self.moved, strict=True)
-        return [(bound, pressed[lane]) for bound, pressed, moved in rows if lane in moved]
-
-    def exactly(self, lane: int, digits: int) -> tuple[Point, bool]:
-        """The point, and whether an irrational bound had to be rounded to so many digits."""
-        point = {v: _as_value(v, _written(values[lane])) for v, values in self.starts.items()}
-        rounded = False
-        for bound, pressed in self.repairs(lane):
-            at, x = Evaluation(point), bound.x
-            old, value = (at.vector(term)[0] if term.sort is Sort.VEC else at.number(term) for term in (x, bound.edge))
-            if bound.side and not isinstance(value, Fraction):
-                value, rounded = decimals(approximately(value), digits)[bound.side > 0], True
-            if not pressed and isinstance(value, Fraction):
-                value = bound.placed(value, approximately(old))
-            point[x] = _as_value(x, -value if bound.of_norm and self.values[x][lane] < 0 else value)
-        return point, rounded
+        return [not bound.side] * len(_KINDS)
+    return _tightness(position)
 
 
 @cache
@@ -142,40 +97,91 @@ def _as_value(variable: Term, x: Number) -> Value:
     return (x,) if variable.sort is Sort.VEC else x
 
 
-def _roundest(problem: Problem, bounds: Sequence[_Bound], guesses: _Guesses, lane: int) -> tuple[_Guesses, int]:
-    """Bring each variable in turn as near to 1 as still works."""
-    for v in problem.variables:
-        x, repairs = guesses.starts[v][lane], guesses.repairs(lane)
-        if x not in _MILD and x != -1 and not any(bound.x is v and pressed for bound, pressed in repairs):
-            rounder = [math.copysign(y, x) for y in _ROUNDER if abs(math.log(y)) < abs(math.log(abs(x)))]
-            starts = {u: [values[lane]] * len(rounder) for u, values in guesses.starts.items()} | {v: rounder}
-            others = _Guesses(
-                problem, bounds, starts, [[row[lane]] * len(rounder) for row in guesses.tight], len(rounder)
-            )
-            better = [other for other in others.working if len(others.repairs(other)) <= len(repairs)]
-            guesses, lane = (others, better[0]) if better else (guesses, lane)
-    return guesses, lane
+class Guesses:
+    """One guess in each lane. `starts` has a row for each variable, and `pressed` a row for each bound."""
 
+    def __init__(
+        self,
+        given: Sequence[Term],
+        bounds: Sequence[_Bound],
+        starts: dict[Term, list[float]],
+        pressed: list[list[bool]],
+    ) -> None:
+        self.given, self.bounds, self.starts, self.pressed = given, bounds, starts, pressed
+        self.lanes = lanes = Lanes(dict(starts), max(map(len, starts.values()), default=1))
+        self.moved: list[list[int]] = []  # for each bound, the lanes in which it moved its variable
+        for bound, tight in zip(bounds, pressed, strict=True):
+            old, edges = lanes.values[bound.x], lanes.of(bound.edge)
+            meets = map(_MEETS[bound.side, bound.strict], map(abs, old) if bound.of_norm else old, edges)
+            self.moved.append(moved := list(compress(range(lanes.count), map(ge, tight, meets))))
+            new = lanes.values[bound.x] = old.copy() if bound.side or bound.of_norm else edges
+            for lane in moved if new is not edges else ():
+                value = edges[lane] if tight[lane] else bound.placed(edges[lane], old[lane])
+                new[lane] = -value if bound.of_norm and old[lane] < 0 else value
 
-def _confirmed(guesses: _Guesses, lane: int, confirms: Callable[[Point], bool]) -> Point | None:
-    with suppress(NoValue, Undecided, TooLarge):
-        for digits in (1, 3, 6, 12):
-            point, rounded = guesses.exactly(lane, digits)
-            if confirms(point):
-                return point
-            if not rounded:
-                break
-    return None
+    @staticmethod
+    def meeting(given: Sequence[Term], variables: Sequence[Term]) -> Guesses:
+        bounds = _bounds(given, variables)
+        starts = {v: _starts(i, v.sort is Sort.VEC) for i, v in enumerate(variables)}
+        return Guesses(given, bounds, starts, [_pressed(*pair) for pair in enumerate(bounds)])
 
+    def witness(self, confirms: Confirms) -> Point | None:
+        if (point := self._confirmed(0, confirms)) is not None:
+            return point
+        lanes = [lane for lane in self._working(TRUE) if lane][:_MOST_PROPOSALS]
+        return next(filter(None, (self._confirmed(lane, confirms) for lane in lanes)), None)
 
-def guess(problem: Problem, confirms: Callable[[Point], bool]) -> Point | None:
-    """The plainest guess that `confirms` accepts."""
-    bounds, is_witness = _bounds(problem), problem.target is TRUE
-    for count in (1, len(_KINDS))[not is_witness :]:  # any point will do as a witness, so one guess goes first
-        starts = {v: _starts(i, v.sort is Sort.VEC)[:count] for i, v in enumerate(problem.variables)}
-        guesses = _Guesses(problem, bounds, starts, [_pressed(*pair, count) for pair in enumerate(bounds)], count)
-        for lane in guesses.working[:_MOST_PROPOSALS]:
-            if (point := _confirmed(guesses, lane, confirms)) is not None:
-                rounder, its_lane = (guesses, lane) if is_witness else _roundest(problem, bounds, guesses, lane)
-                return point if rounder is guesses else _confirmed(rounder, its_lane, confirms) or point
-    return None
+    def where(self, target: Term, confirms: Confirms) -> Point | None:
+        """A point as plain as can be found, at which the target holds too."""
+        for lane in self._working(target)[:_MOST_PROPOSALS]:
+            if (point := self._confirmed(lane, confirms)) is not None:
+                rounder, its_lane = self._roundest(target, lane)
+                return point if rounder is self else rounder._confirmed(its_lane, confirms) or point
+        return None
+
+    def _working(self, target: Term) -> list[int]:
+        working = list(compress(range(self.lanes.count), self.lanes.where(target)))
+        for formula in reversed(self.given):
+            working = working and list(filter(self.lanes.where(formula).__getitem__, working))
+        return working
+
+    def _repairs(self, lane: int) -> list[tuple[_Bound, bool]]:
+        rows = zip(self.bounds, self.pressed, self.moved, strict=True)
+        return [(bound, tight[lane]) for bound, tight, moved in rows if lane in moved]
+
+    def _exactly(self, lane: int, digits: int) -> tuple[Point, bool]:
+        """The point, and whether an irrational bound had to be rounded to so many digits."""
+        point = {v: _as_value(v, _written(values[lane])) for v, values in self.starts.items()}
+        rounded = False
+        for bound, tight in self._repairs(lane):
+            at, x = Evaluation(point), bound.x
+            old, value = (at.vector(term)[0] if term.sort is Sort.VEC else at.number(term) for term in (x, bound.edge))
+            if bound.side and not isinstance(value, Fraction):
+                value, rounded = decimals(approximately(value), digits)[bound.side > 0], True
+            if not tight and isinstance(value, Fraction):
+                value = bound.placed(value, approximately(old))
+            point[x] = _as_value(x, -value if bound.of_norm and approximately(old) < 0 else value)
+        return point, rounded
+
+    def _confirmed(self, lane: int, confirms: Confirms) -> Point | None:
+        with suppress(NoValue, Undecided, TooLarge):
+            for digits in (1, 3, 6, 12):
+                point, rounded = self._exactly(lane, digits)
+                if confirms(point):
+                    return point
+                if not rounded:
+                    break
+        return None
+
+    def _roundest(self, target: Term, lane: int) -> tuple[Guesses, int]:
+        """Bring each variable in turn as near to 1 as still works."""
+        best = self
+        for v in self.starts:
+            x, repairs = best.starts[v][lane], best._repairs(lane)
+            if abs(x) not in _MILD and not any(bound.x is v and tight for bound, tight in repairs):
+                rounder = [math.copysign(y, x) for y in _ROUNDER if abs(math.log(y)) < abs(math.log(abs(x)))]
+                starts = {u: [row[lane]] * len(rounder) for u, row in best.starts.items()} | {v: rounder}
+                others = Guesses(self.given, self.bounds, starts, [[row[lane]] * len(rounder) for row in best.pressed])
+                better = [other for other in others._working(target) if len(others._repairs(other)) <= len(repairs)]
+                best, lane = (others, better[0]) if better else (best, lane)
+        return best, lane

@@ -14,8 +14,13 @@ TIE = 1e-13  # numbers this close, for their size, count as equal
 _OPERATIONS: dict[str, Callable[..., float]] = {
     **{op: getattr(operator, op) for op in ("add", "sub", "neg", "mul", "abs")},
     **{op: getattr(math, op) for op in ("pow", "exp", "log")},
-    "div": operator.truediv, "dot": operator.mul, "norm": abs, "min": min, "max": max,
-    "ceil": lambda x: -(-x // 1), "floor": lambda x: x // 1,
+    "div": operator.truediv,
+    "dot": operator.mul,
+    "norm": abs,
+    "min": min,
+    "max": max,
+    "ceil": lambda x: -(-x // 1),
+    "floor": lambda x: x // 1,
     "named": lambda body, *shown: body,
 }
 

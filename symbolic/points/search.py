@@ -10,10 +10,9 @@ from time import monotonic
 
 from flint import ctx
 
-from symbolic.kernel.terms import TRUE, KernelError, Sort, Term, num, subterms
+from symbolic.kernel.terms import KernelError, Sort, Term, num, subterms
 from symbolic.points.descent import Objective, distance_to_target, minimise
 from symbolic.points.exact import Evaluation, NoValue, Point, Truth, Undecided, constant_value
-from symbolic.points.guess import guess
 from symbolic.points.plan import Constraint, Plan, Problem, range_of
 from symbolic.points.rounding import Refit, Rounding, ball_of, length, under_roots
 from symbolic.points.tape import PRECISION, Choice, Tape, fixed
@@ -43,11 +42,8 @@ class Search:
         certain = [problem.target, *[formula for variable in problem.variables for formula in range_of(variable)]]
         return all(at.truth(f) is Truth.TRUE for f in certain) and all(at.truth(f) in allowed for f in problem.given)
 
-    def guess(self) -> Point | None:
-        """A counterexample should be rational if it can be, so an irrational one is left to the plans."""
-        return guess(
-            self.problem, lambda point: (self.problem.target is TRUE or _is_rational(point)) and self.confirms(point)
-        )
+    def confirms_rational(self, point: Point) -> bool:
+        return _is_rational(point) and self.confirms(point)
 
     def tapes(self, count: int, guided: bool) -> Iterator[Tape]:
         """New plans, the plainest first, while there is time."""

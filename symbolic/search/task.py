@@ -33,7 +33,7 @@ from symbolic.search.inference import (
 if TYPE_CHECKING:
     from symbolic.search.sampling import Region
 
-FIRST_PAUSE, STEPS_PER_PAUSE = 4, 8  # steps before `give_up` is asked
+STEPS_PER_PAUSE = 10
 Plan = Callable[[], Theorem]
 Solver = Callable[["Task"], Theorem]
 
@@ -55,7 +55,7 @@ class Search:
     deadline: float | None
     depths: Sequence[int]  # the bounds on a chain of guesses, tried in turn
     give_up: Callable[[], bool] | None = None
-    until_pause: float = FIRST_PAUSE
+    until_pause: float = 0
     tried: dict[str, None] = field(default_factory=dict)
     solved: dict[tuple[Term, ...], Theorem] = field(default_factory=dict)
     failed: dict[tuple[Term, ...], float] = field(default_factory=dict)  # with how many guesses allowed
@@ -66,12 +66,15 @@ class Search:
         if self.steps < 0:
             raise OutOfBudget
         self.until_pause -= steps
-        if self.give_up is not None and self.until_pause < 0:
+        self.check_deadline()
+
+    def pause(self) -> None:
+        """Ask `give_up`, unless that was done only a few steps ago."""
+        if self.give_up is not None and self.until_pause <= 0:
             self.until_pause = STEPS_PER_PAUSE
             if self.give_up():
                 self.steps = 0
                 raise OutOfBudget
-        self.check_deadline()
 
     def check_deadline(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:

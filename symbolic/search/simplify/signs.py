@@ -76,14 +76,17 @@ def rename_written(task: Task) -> Theorem | None:
     return rename_signed(task, lower_bounds(task.facts)) or _rename_above_signed(task)
 
 
+def _makes_positive(fact: Term) -> bool:
+    """Whether the fact is written as a variable of unknown sign above a positive term, as in mu <= L."""
+    if fact.op not in ("le", "lt") or fact.args[1].op != "var" or fact.args[1].range is not Sort.REAL:
+        return False
+    edge = fact.args[0]
+    is_worth_a_look = all(v.range in _SIGNED for v in edge.free)
+    return is_worth_a_look and sign(normal(edge)) >= (NONNEGATIVE if fact.op == "lt" else POSITIVE)
+
+
 def _rename_above_signed(task: Task) -> Theorem | None:
-    """A variable that is written above a positive term, as in mu <= L, and is divided by or lies under a root."""
-    reasons = {}
-    for fact in [fact for fact in task.facts if fact.op in ("le", "lt") and fact.args[1].op == "var"]:
-        edge, x = fact.args
-        if x.range is Sort.REAL and x not in edge.free and all(v.range in _SIGNED for v in edge.free):
-            if (known := sign(normal(edge))) and (known == POSITIVE or fact.op == "lt"):
-                reasons[x] = fact
+    reasons = {fact.args[1]: fact for fact in task.facts if _makes_positive(fact)}
     if not reasons:
         return None
     forward = {x: twin(task, x, Sort.POS) for x in reasons}
