@@ -87,22 +87,31 @@ def z3_answer(written):
     )
 
 
+def medians(rows):
+    """In milliseconds: ours, z3's, and its solver's alone."""
+    return [1000 * median(row[column] for row in rows) for column in (2, 4, 5)]
+
+
 def against_z3():
     check_claim(Written("warm-up", "log(1 + x) <= x", ("x > 0",)), SECONDS, False)
-    for name, claims in (("claims.toml", cases("claims")), ("constants.toml, true and false", list(near_misses()))):
+    sets = {"claims.toml": cases("claims"), "constants.toml, true and false": list(near_misses())}
+    for name, claims in (sets | {f"{name}.toml": cases(name) for name in ("steps", "fresh")}).items():
         rows = []
         for claim, expected in claims:
             start = process_time()
             verdict = check_claim(claim, SECONDS, False).verdict
             rows.append((expected, verdict, process_time() - start, *z3_answer(claim)))
             gc.collect(1)  # or z3's context would be torn down during our next claim, and timed as ours
-        both = [(ours, *theirs) for _, verdict, ours, answer, *theirs in rows if answer and verdict != "unknown"]
-        ours, theirs, solver = (median(times) * 1000 for times in zip(*both, strict=True))
+        both = [row for row in rows if row[3] and row[1] != "unknown"]
+        ours, theirs, solver = medians(both)
         wrong = sum(verdict not in (expected, "unknown") for expected, verdict, *_ in rows)
         print(f"{name}: of {len(rows)}, check decides {sum(row[1] != 'unknown' for row in rows)} ({wrong} wrongly)")
         print(f"  and z3 {sum(row[3] is not None for row in rows)}. Median on the {len(both)} that both decide:")
         print(f"  check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f} (target 0.5 or less)")
         print(f"  z3's solver alone, without reading and translating the claim: {solver:.1f} ms")
+        for verdict in ("proved", "refuted"):
+            ours, theirs, _ = medians(some := [row for row in both if row[1] == verdict])
+            print(f"  the {len(some)} {verdict}: check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f}")
 
 
 def growth():

@@ -1,6 +1,7 @@
 """Verdicts on claims. Each witness is rechecked by an evaluator that shares no code with the product."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,36 @@ def test_edge(expected, show, assume):
     assert ask(show, *assume).verdict == expected
 
 
+@pytest.mark.parametrize("name", ["steps", "fresh"])
+def test_no_verdict_on_the_wider_sets_is_wrong(name):
+    for claim, expected in (case.values for case in cases(name)):
+        answer = check_claim(claim, 0.2, proof=False)
+        assert answer.verdict in (expected, "unknown"), claim.id
+        with suppress(OverflowError):  # the evaluator's range is narrower than ours
+            judge_witness(claim, answer)
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "witness"),
+    [
+        ("eta*L <= 1", ["L > 0", "0 < eta <= (1 + 1e-9)/L"], {"L": "1", "eta": "1000000001/1000000000"}),
+        ("x <= 50", ["x > 0"], {"x": "100"}),
+        ("x >= 1e-5", ["x > 0"], {"x": "1/1000000"}),
+        ("y <= 1.4", ["y <= sqrt(2)"], {"y": "141/100"}),
+        ("norm(v) < 3", ["norm(v) <= 3"], {"v": ["3"]}),
+        ("dot(u, v) >= 0", ["v == -u"], {"v": ["-1"], "u": ["1"]}),
+    ],
+)
+def test_a_guess_gives_a_round_counterexample_with_no_plan(show, assume, witness, monkeypatch):
+    monkeypatch.delattr(Search, "tapes")
+    answer = ask(show, *assume, vectors=("u", "v"))
+    assert (answer.verdict, answer.witness) == ("refuted", witness)
+
+
+def test_a_guess_that_only_rounding_error_favours_is_not_believed():
+    assert ask("(x + 1) - x >= 1/2", "x >= 1e17").verdict == "proved"
+
+
 def test_a_counterexample_that_needs_four_dimensions():
     pairs = [f"dot({u}, {v}) == 0" for u in "abcd" for v in "abcd" if u < v]
     answer = ask("norm(a)*norm(b)*norm(c)*norm(d) <= 0", *pairs, vectors=tuple("abcd"))
@@ -147,4 +178,4 @@ def test_a_proof_without_a_witness_is_not_proved(monkeypatch):
 
 def test_an_assumption_that_is_broken_by_a_hair_gives_no_counterexample():
     """The search's own arithmetic cannot tell these two bounds apart."""
-    assert ask("x < 1", "x <= 1 - exp(-1000)", seconds=0.3).verdict != "refuted"
+    assert check_claim(Written("hair", "x < 1", ("x <= 1 - exp(-1000)",)), AMPLE, proof=False).verdict == "proved"

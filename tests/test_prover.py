@@ -193,9 +193,29 @@ def test_a_proof_does_not_depend_on_what_was_proved_before():
         Written("young", "dot(u, v) <= a/2*norm(u)**2 + norm(v)**2/(2*a)", ("a > 0",), ("u", "v")),
         Written("double_root", "3*x**2*y <= 2*x**3 + y**3", ("x >= 0", "y >= 0")),
         Written("three_numbers", "a*b + b*c + c*a <= a**2 + b**2 + c**2"),
+        Written("lower_bounds", "k + c <= 1 + k*c", ("k >= 1", "c >= 1")),
+        Written("upper_bound", "eta**2*L <= eta", ("L > 0", "0 < eta <= 1/L")),
+        Written("strict", "eta**2*L < eta", ("L > 0", "0 < eta < 1/L")),
+        Written("sum_below", "h*(k + 1) <= 2*C", ("k >= 0", "C > 0", "0 <= h <= 2*C/(k + 2)")),
+        Written("root_of_a_bound", "sqrt(eps*rho) <= ell", ("ell > 0", "rho > 0", "0 < eps <= ell**2/rho")),
+        Written("equation", "norm(u)**2 <= norm(u + v)**2", ("dot(u, v) == 0",), ("u", "v")),
+        Written("conjugate", "sqrt(k + 1) - sqrt(k) <= 1/(2*sqrt(k))", ("k > 0",)),
+        Written("squared_fact", "norm(g)**2 <= G**2", ("norm(g) <= G",), ("g",)),
+        Written("cauchy_schwarz", "dot(u, v) <= a*b", ("norm(u) <= a", "norm(v) <= b"), ("u", "v")),
+        Written("shared_zero", "2*b*x*y <= b*(x**2 + y**2)", ("b >= 0",)),
+        Written("divisor", "1 - eta*L != 0", ("L > 0", "0 < eta <= 1/(2*L)")),
+        Written("positive_above_positive", "mu/L <= 1", ("0 < mu <= L",)),
+        Written("both_branches", "g - min(g, c) <= g**2/(4*c)", ("g > 0", "c > 0")),
     ],
     ids=lambda claim: claim.id,
 )
-def test_plain_squares_need_no_sampling(claim, monkeypatch):
-    monkeypatch.delattr("symbolic.search.task.Task.region")
+def test_expansion_alone_proves(claim, monkeypatch):
+    monkeypatch.setattr("symbolic.search.task.Search.pause", lambda _: pytest.fail("a costlier step was reached"))
     assert proof_of(claim, Effort.QUICK).claim is parse_claim(claim).goal
+
+
+def test_a_caller_can_end_the_search_once_the_easy_ways_fail():
+    assert prove(2 * x <= x**2 + 1, give_up=lambda: True).claim is (2 * x <= x**2 + 1)
+    assert prove(1 + x <= exp(x), give_up=lambda: False).claim is (1 + x <= exp(x))
+    with pytest.raises(NotProved):
+        prove(1 + x <= exp(x), give_up=lambda: True)

@@ -4,19 +4,18 @@
 that they no longer cancel. Here a term keeps its written form until a tie calls for more.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
-from flint import arb, ctx
+from flint import arb
 
 from symbolic.kernel.intervals import enclose
 from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import TooLarge, as_fraction
 from symbolic.kernel.terms import Sort, Term, make, num, substitute, subterms, var
+from symbolic.points.enclosures import balls, nearby_integer, sign_of
 
-PRECISIONS = (128, 1024, 4096, 16384)
 MAX_FOLDED_BITS = 20_000
 
 
@@ -28,16 +27,9 @@ class Undefined(NoValue):
     """A term is shown to divide by zero, or to take a root or log that is not real."""
 
 
-def _balls(term: Term) -> Iterator[arb]:
-    for bits in PRECISIONS:
-        with ctx.workprec(bits):
-            ball = enclose(term, {})
-        yield ball
-
-
 def enclosure(term: Term, accuracy: int = 64) -> arb:
     """A ball around the value, with this many correct bits if any precision gives them."""
-    for ball in _balls(term):
+    for ball in balls(term):
         if ball.is_finite() and ball.rel_accuracy_bits() >= accuracy:
             break
     return ball
@@ -57,21 +49,12 @@ def _rational(term: Term) -> Fraction | None:
 
 def sign(term: Term) -> int | None:
     """The sign of a term that `simplified` returned, or None if it cannot be told."""
-    for attempt, ball in enumerate(_balls(term)):
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-        if attempt == 0 and ball.is_finite() and (value := _rational(term)) is not None:
-            return (value > 0) - (value < 0)
-    return None
+    return sign_of(term, _rational)
 
 
 def _ceiling(term: Term) -> Term:
-    for ball in _balls(term):
-        if ball.rad() < 0.25 and abs(ball) < arb(2) ** PRECISIONS[-1]:
-            nearest = int((2 * ball.mid().fmpq() + 1).floor()) // 2
-            if (side := sign(term - nearest)) is not None:
-                return num(nearest + (side > 0))
-            break
+    if (nearest := nearby_integer(term)) is not None and (side := sign(term - nearest)) is not None:
+        return num(nearest + (side > 0))
     return make("ceil", term)
 
 
@@ -98,7 +81,7 @@ def simplified(term: Term) -> Term:
 
 def _folded(term: Term) -> Term:
     # Inside the kernel 1/0 is 0, so a value must be known to exist before the normal form is asked for it.
-    ball = next((ball for ball in _balls(term) if ball.is_finite()), None)
+    ball = next((ball for ball in balls(term) if ball.is_finite()), None)
     if ball is None:
         side = sign(term.args[-1 if term.op == "div" else 0])
         fractional = term.op == "pow" and decide(term.args[1] < _ceiling(term.args[1]))

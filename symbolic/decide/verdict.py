@@ -58,8 +58,9 @@ def _look_long(search: Search) -> Point | None:
 
 # On a claim that is barely false the prover can use all the time that it is given, so its early shares are small. A
 # normal effort that the clock cut short gets a second turn, since the full one goes wide before it goes deep.
+_QUICK_SHARE = 0.03
 _ROUNDS = (
-    Round(_glance, Effort.QUICK, 0.03),
+    Round(_glance, Effort.QUICK, _QUICK_SHARE),
     Round(_look, Effort.NORMAL, 0.2),
     Round(_look_hard, Effort.NORMAL, 0.5),
     Round(_look, Effort.FULL, 0.6),
@@ -115,7 +116,7 @@ class _Inquiry:
             point = point or _glance(self.counterexamples)
             return point is not None
 
-        self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(0.03), is_refuted)
+        self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(_QUICK_SHARE), is_refuted)
         return None if point is None else self.refuted(point)
 
     def attempt(self, look: Callable[[Search], Point | None], effort: Effort | None, share: float) -> Decision | None:
@@ -133,7 +134,8 @@ class _Inquiry:
             return Decision("vacuous", theorem=contradiction)
         if effort is not None and effort is not Effort.QUICK:
             self.definedness.prove(self.prover, effort, self._after(share))
-        self.theorem = self.theorem or self._prove(self.goal, effort, share)
+        if effort is not Effort.QUICK:  # that was tried at first sight
+            self.theorem = self.theorem or self._prove(self.goal, effort, share)
         if self.theorem is None or self.witness is None or self.definedness.open:
             return None
         return Decision("proved", self.witness, self.theorem)

@@ -1,8 +1,9 @@
-"""Find a simple exact point at which some formulas hold. Only `exact` is trusted: the rest proposes points to it.
+"""Find a simple exact point at which some formulas hold. Only `exact` and `enclosures` are trusted: the rest proposes.
 
 exact        the truth of a formula at a point      plan      an order in which to choose the variables
-coordinates  vectors as their coordinates           tape      fast evaluation along a plan
-roots        where a term changes sign              descent   local optimisation along a plan
-rounding     from a numerical point to a simple one smt       z3's model of an algebraic plan
-search       the methods, in order of cost
+enclosures   the sign of a constant                 tape      fast evaluation along a plan
+guess        round numbers, before any plan         descent   local optimisation along a plan
+lanes        floats for all the guesses at once     smt       z3's model of an algebraic plan
+coordinates  vectors as their coordinates           rounding  from a numerical point to a simple one
+roots        where a term changes sign              search    the methods along plans, in order of cost
 """

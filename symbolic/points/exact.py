@@ -12,19 +12,18 @@ from fractions import Fraction
 from math import floor
 from typing import TypeAlias
 
-from flint import ctx, fmpz
+from flint import fmpz
 
-from symbolic.kernel.intervals import enclose
 from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import TooLarge, as_fraction, cleared
 from symbolic.kernel.terms import KernelError, Sort, Term, make, num, subterms
+from symbolic.points.enclosures import nearby_integer, sign_of
 from symbolic.search.rebuild import to_term
 
 Number: TypeAlias = Fraction | Term
 Value: TypeAlias = Number | tuple[Number, ...]
 Point: TypeAlias = Mapping[Term, Value]
 
-_PRECISIONS = (128, 1024, 16384)
 _MAX_POWER_BITS = 50_000
 _ZERO, _ONE, _HALF = Fraction(0), Fraction(1), Fraction(1, 2)
 _RING: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
@@ -67,18 +66,18 @@ def combine(op: str, a: Number, b: Number) -> Number:
     return _power(a, Fraction(2)) if op == "mul" and a is b else _tidy(make(op, a, b))
 
 
+def _zero_or_none(x: Term) -> Fraction | None:
+    with suppress(TooLarge):
+        return None if cleared(normal(x))[0] else _ZERO
+    return None
+
+
 def sign(x: Number) -> int:
     if isinstance(x, Fraction):
         return (x.numerator > 0) - (x.numerator < 0)
-    for precision in _PRECISIONS:
-        with ctx.workprec(precision):
-            ball = enclose(x, {})
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-        with suppress(TooLarge):
-            if not cleared(normal(x))[0]:
-                return 0
-    raise Undecided
+    if (side := sign_of(x, _zero_or_none)) is None:
+        raise Undecided
+    return side
 
 
 def compare(a: Number, b: Number) -> int:
@@ -91,12 +90,9 @@ def compare(a: Number, b: Number) -> int:
 def _floor(x: Number) -> Fraction:
     if isinstance(x, Fraction):
         return Fraction(floor(x))
-    with ctx.workprec(_PRECISIONS[1]):
-        ball = enclose(x, {})
-        nearest = (ball + 0.5).mid().floor().unique_fmpz() if ball.rad() < 0.25 else None
-    if nearest is None:
+    if (nearest := nearby_integer(x)) is None:
         raise Undecided
-    return Fraction(int(nearest) - (compare(x, Fraction(int(nearest))) < 0))
+    return Fraction(nearest - (compare(x, Fraction(nearest)) < 0))
 
 
 def _power(base: Number, exponent: Number) -> Number:
