@@ -104,6 +104,31 @@ def test_a_guess_gives_a_round_counterexample_with_no_plan(show, assume, witness
     assert (answer.verdict, answer.witness) == ("refuted", witness)
 
 
+HALVINGS = ["0 < x0 < 1", *[f"x{i + 1} <= x{i} - x{i}**2/2" for i in range(14)]]
+
+
+@pytest.mark.parametrize(
+    ("expected", "show", "assume"),
+    [
+        ("proved", "ceil(exp(-x)) >= 1", ["x == 1e12"]),
+        ("refuted", "ceil(exp(-x)) <= 0", ["x == 1e30"]),
+        ("proved", "x14 <= 1", HALVINGS),
+        ("refuted", "x14 >= 0.5", HALVINGS),
+    ],
+)
+def test_a_point_whose_exact_digits_would_fill_the_memory_is_never_written_out(expected, show, assume):
+    assert check_claim(Written("claim", show, tuple(assume)), AMPLE, proof=False).verdict == expected
+
+
+def test_points_are_drawn_before_a_high_power_is_multiplied_out(monkeypatch):
+    monkeypatch.delattr(proving, "prove")
+    assert ask("(a + b + c + d + e + f + g + h)**12 != 7**12").verdict == "refuted"
+
+
+def test_a_long_guess_is_shortened():
+    assert len(ask("y <= 1", "x > 3", "y <= x**30/7**9").witness["y"]) < 4
+
+
 def test_a_guess_that_only_rounding_error_favours_is_not_believed():
     assert ask("(x + 1) - x >= 1/2", "x >= 1e17").verdict == "proved"
 

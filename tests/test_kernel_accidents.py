@@ -19,7 +19,7 @@ from symbolic.kernel.axioms import AXIOMS, axiom
 from symbolic.kernel.domain import defined
 from symbolic.kernel.intervals import OPERATIONS
 from symbolic.kernel.normal import normal
-from symbolic.kernel.polynomial import ONE, TooLarge, single
+from symbolic.kernel.polynomial import ONE, TooLarge, raised, single
 from symbolic.kernel.rules import Theorem, assume, generalize, instantiate, specialize, tautology
 from symbolic.kernel.terms import (
     FALSE,
@@ -169,6 +169,14 @@ def test_a_guard_protects_only_what_follows_it():
 def test_theorems_come_only_from_the_rules(slip):
     with pytest.raises(KernelError):
         slip()
+
+
+def test_a_float_exponent_from_search_code_is_not_kept():
+    p = var("float_bait", Sort.POS)
+    (m,) = normal(p ** Fraction(1, 10))
+    with pytest.raises(AttributeError):
+        raised(m, 3.0)
+    tautology(eq((p ** Fraction(1, 10)) ** 3, p ** Fraction(3, 10)))
 
 
 def test_search_code_cannot_change_what_the_kernel_has_kept():

@@ -101,6 +101,7 @@ def test_a_doubtful_form_is_pointed_at(text, column):
 @pytest.mark.parametrize(
     "text",
     ["9**9**9**9", "1e999999999", "1e-5000", "9" * 5000, "exp(exp(exp(9)))", "(1/2)^1e9", "x^(10^9)", "1e3000*1e3000"]
+    + ["sqrt(2)^99999", "sqrt(-1)^1e3999"]
     + ["(" * 60 + "x" + ")" * 60, "-" * 3000 + "x", "x^" * 3000 + "x", "x*" * 3000 + "x", "x + " * 5000 + "x"],
     ids=lambda text: text[:20],
 )

@@ -86,9 +86,12 @@ class _Parser:
     def is_constant(self, term: Term) -> bool:
         return term.op == "num" or term in self.constants
 
+    def has_size(self, term: Term) -> bool:
+        return self.is_constant(term) and enclose(term, self.constants).is_finite()
+
     def check_size(self, token: Token, term: Term) -> None:
         """Refuse a huge or tiny constant from its logarithm, before anything computes it."""
-        if term.op == "pow" and not self.is_constant(term.args[0]) and self.is_constant(term.args[1]):
+        if term.op == "pow" and not self.has_size(term.args[0]) and self.is_constant(term.args[1]):
             if abs(enclose(term.args[1], self.constants)) > MAX_EXPONENT:
                 self.fail(token, f"this exponent is past the limit of {MAX_EXPONENT:,}")
         elif not term.free and all(map(self.is_constant, term.args)):

@@ -109,14 +109,15 @@ class _Inquiry:
         """Most claims fall to a guess or to a quick proof. If the proof drags on, it takes turns with more points."""
         # The plans are better at keeping a point rational, so an irrational counterexample is left to them.
         if (point := self.guesses.where(~self.goal, self.counterexamples.confirms_rational)) is not None:
-            return Decision("refuted", point)
+            return self.refuted(point)
 
         def is_refuted() -> bool:
             nonlocal point
             point = point or _glance(self.counterexamples)
             return point is not None
 
-        self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(_QUICK_SHARE), is_refuted)
+        if _is_small(self.goal, *self.assumptions) or not is_refuted():
+            self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(_QUICK_SHARE), is_refuted)
         return None if point is None else self.refuted(point)
 
     def attempt(self, look: Callable[[Search], Point | None], effort: Effort | None, share: float) -> Decision | None:
@@ -151,6 +152,13 @@ class _Inquiry:
         work = sum([search.work for search in (self.counterexamples, self.witnesses, *self.gaps.values())], Counter())
         tried = (*self.prover.tried, *[f"{count:,} {what}" for what, count in work.items()])
         return Decision("unknown", missing=missing or "neither a proof nor a counterexample was found", tried=tried)
+
+
+def _is_small(*formulas: Term) -> bool:
+    """Whether multiplying out is likely to take less time than drawing some points. It cannot be cut short."""
+    terms = list(subterms(*formulas))
+    exponents = [term.args[1] for term in terms if term.op == "pow" and term.free]
+    return len(terms) < 150 and all(part.value <= 4 for part in subterms(*exponents))
 
 
 def _conditions(formula: Term) -> list[Term]:

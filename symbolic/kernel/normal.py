@@ -16,10 +16,9 @@ from symbolic.kernel.polynomial import (
     NONNEGATIVE, ONE, POSITIVE, UNIT, UNSIGNED, Atom, Exponent, Monomial, Poly, Shared, as_fraction, atom, constant,
     expand, is_integer, minus, monomial, primitive, rational, scale, sign, single, times, total, whole_power,
 )  # fmt: skip
-from symbolic.kernel.terms import OP, PROP, R, V, KernelError, Sort, Term, num, opened
+from symbolic.kernel.terms import OP, PROP, R, KernelError, Sort, Term, opened
 
 _SIGN = {"dim": POSITIVE, "pi": POSITIVE, "ball_volume": POSITIVE, "path": NONNEGATIVE}
-_TWO = num(2)
 _RANGE_SIGN = {Sort.POS: POSITIVE, Sort.NONNEG: NONNEGATIVE, Sort.NAT: NONNEGATIVE}
 
 
@@ -29,8 +28,6 @@ def normal(term: Term) -> Poly:
 
 
 def _normal(term: Term) -> Poly:
-    if term.op == "pow" and term.args[1] is _TWO and term.args[0].op == "norm" and term.args[0].args[0].sort is V:
-        return _bilinear("dot", normal(term.args[0].args[0]), normal(term.args[0].args[0]))
     if term.op in _LAWS and (term.op != "norm" or term.args[0].sort is not OP):
         return _LAWS[term.op](*map(normal, term.args))
     if term.sort is PROP:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import attrgetter
 from typing import NoReturn, TypeAlias
 
@@ -77,7 +77,7 @@ def monomial(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     key: list[object] = []
     pairs, known = [], POSITIVE
     for a in sorted(merged, key=_BY_AGE):
-        top, bottom = merged[a].as_integer_ratio()  # a Fraction is slow to hash
+        top, bottom = merged[a].numerator, merged[a].denominator  # a Fraction is slow to hash, and a float has neither
         if top:
             key += a, top, bottom
             pairs.append((a, top if bottom == 1 else merged[a]))
@@ -92,7 +92,7 @@ ONE: Poly = Shared({UNIT: _UNITY})
 
 
 def rational(value: Exponent) -> fmpq:
-    return fmpq(*value.as_integer_ratio())
+    return fmpq(value.numerator, value.denominator)
 
 
 def constant(value: fmpq) -> Poly:
@@ -160,7 +160,7 @@ def expand(m: Monomial) -> Poly:
     return Shared({m: _UNITY})
 
 
-@cache
+@lru_cache(maxsize=None, typed=True)  # or a float exponent could answer for a whole one
 def raised(m: Monomial, exponent: Exponent) -> Monomial:
     return monomial([(a, e * exponent) for a, e in m.factors])
 

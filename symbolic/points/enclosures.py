@@ -35,5 +35,6 @@ def nearby_integer(term: Term) -> int | None:
     """One that is less than 1 away from the term."""
     for ball in balls(term):
         if ball.rad() < 0.25 and abs(ball) < arb(2) ** PRECISIONS[-1]:
-            return int((2 * ball.mid().fmpq() + 1).floor()) // 2
+            # A tiny midpoint would take gigabytes to write as a fraction.
+            return 0 if abs(ball.mid()) < 0.25 else int((2 * ball.mid().fmpq() + 1).floor()) // 2
     return None

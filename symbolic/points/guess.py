@@ -21,7 +21,7 @@ from symbolic.kernel.terms import TRUE, Sort, Term
 from symbolic.points.exact import Evaluation, NoValue, Number, Point, Undecided, Value
 from symbolic.points.lanes import Lanes
 from symbolic.points.roots import ZERO
-from symbolic.points.rounding import approximately, decimals
+from symbolic.points.rounding import approximately, decimals, length
 
 # All are squares, so that their roots are rational.
 _MILD = (1.0, 1.0, 0.0, 4.0, 0.25)
@@ -31,7 +31,7 @@ _EXTREME = (1.0, 1.0, 0.0, 1e4, 1e-4, 1e8, 1e-8, 1e16, 1e-16)
 _KINDS = [(1.0,)] * 2 + [_MILD] * 10 + [_MODERATE] * 14 + [_LOPSIDED] * 10 + [_EXTREME] * 12  # one for each guess
 _ROUNDER = [1.0, 4.0, 0.25, *[float(f"1e{sign}{k}") for k in range(2, 16, 2) for sign in "+-"]]
 _MEETS = {(1, True): gt, (1, False): ge, (-1, True): lt, (-1, False): le, (0, False): eq}
-_MOST_PROPOSALS = 2
+_MOST_PROPOSALS, _MOST_BITS = 2, 1500
 _Real = TypeVar("_Real", float, Fraction)
 Confirms = Callable[[Point], bool]
 
@@ -160,6 +160,8 @@ class Guesses:
                 value, rounded = decimals(approximately(value), digits)[bound.side > 0], True
             if not tight and isinstance(value, Fraction):
                 value = bound.placed(value, approximately(old))
+            if length(value) > _MOST_BITS:
+                raise Undecided
             point[x] = _as_value(x, -value if bound.of_norm and approximately(old) < 0 else value)
         return point, rounded
 

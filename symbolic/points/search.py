@@ -84,7 +84,7 @@ class Search:
 
     def shortened(self, point: Point) -> Point:
         """If the point is much longer than the problem's own constants, round it again and try a few more."""
-        if max(map(length, point.values()), default=0) <= _SHORT:
+        if self._longest_choice(point) <= _SHORT:
             return point
         longest = 0
         for term in subterms(*self.problem.given, self.problem.target):
@@ -92,11 +92,16 @@ class Search:
                 if term.sort is Sort.REAL and not term.free and isinstance(value := constant_value(term), Fraction):
                     longest = max(longest, length(value))
         for turn in range(4):
-            if max(map(length, point.values()), default=0) <= 2 * longest + _SHORT or monotonic() > self.deadline:
+            if self._longest_choice(point) <= 2 * longest + _SHORT or monotonic() > self.deadline:
                 break
             other = self.sample(plans=2, draws=11) if turn == 2 else self._rounded_again(point)
             point = min(point, other or point, key=_total_length)
         return point
+
+    def _longest_choice(self, point: Point) -> int:
+        """A fraction that an equation defines is no choice, and only gets shorter when the others do."""
+        defined = {formula.args[0] for formula in self.problem.given if formula.op == "eq"}
+        return max([length(x) for v, x in point.items() if v not in defined or not isinstance(x, Fraction)], default=0)
 
     def _rounded_again(self, point: Point) -> Point | None:
         """Along the plainest plan, whose free variables are the ones that a reader takes to be free."""

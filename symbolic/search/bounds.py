@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from math import comb
 from typing import NamedTuple
 
 from symbolic.kernel.polynomial import ONE, POSITIVE, Atom, Poly, minus, scale, sign, single, times, total
@@ -21,7 +22,7 @@ from symbolic.search.inference import Fact, Later, above_zero, claim_of, multipl
 from symbolic.search.powers import root_of_bound
 from symbolic.search.rebuild import to_term
 
-MAX_DEGREE = 12
+MAX_DEGREE, MAX_EXPANSION = 12, 400
 
 
 class Bounds(NamedTuple):
@@ -103,6 +104,8 @@ def in_slack(p: Poly, fact: Fact, b: Binomial) -> Series | None:
         fact = root_of_bound(fact, b, unit)
         rooted = binomial(numerator(fact.claim).poly, b.x)
         return in_slack(p, fact, rooted) if rooted and rooted.degree == unit else None
+    if comb(max(parts) // unit + len(b.rest) + len(b.lead), max(parts) // unit) > MAX_EXPANSION:
+        return None
     by_power, lead = {int(e // unit): c for e, c in parts.items()}, scale(side, b.lead)
     if side < 0 and b.x.sign and sign(b.rest) == POSITIVE:
         return Series(fact, _in_powers(by_power, (b.rest, {}), (lead, ONE)), single(b.x, unit), b.rest)

@@ -78,9 +78,9 @@ class Points:
     def _evaluate_monomial(self, m: Monomial) -> Values:
         value = size = _ONES
         for a, e in m.factors:
-            base = self._atom(a)
-            factor = base.value if e == 1 else base.value ** float(e)
-            value, size = value * factor, size * (base.size if e == 1 else base.size ** float(e) if e > 0 else factor)
+            base, power = self._atom(a), float(e) if -1e300 < e < 1e300 else np.nan
+            factor = base.value if e == 1 else base.value**power
+            value, size = value * factor, size * (base.size if e == 1 else base.size**power if e > 0 else factor)
         return Values(value, size)
 
     def _evaluate_atom(self, a: Atom) -> Values:

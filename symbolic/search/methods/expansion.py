@@ -154,10 +154,9 @@ class _Expansion:
             bounds = [other for other in bounds if other is not bound]
             if (series := in_slack(p, bound.fact, b)) is not None:
                 # If p is linear in an atom that nothing else bounds, it is least at this bound, or has no least value.
-                is_last = not any(b.x in other.atoms for other in bounds) and not b.x.sign
-                if (found := self.by_series(series, bounds)) or (
-                    len(series.terms) == 2 and is_last and b.x.op == "var"
-                ):
+                is_linear = len(series.terms) == 2 and b.x.op == "var" and not b.x.sign
+                is_decisive = is_linear and not any(b.x in other.atoms for other in bounds)
+                if (found := self.by_series(series, bounds)) or is_decisive:
                     return found
         return self.by_algebra(p, bounds)
 
