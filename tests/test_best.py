@@ -15,7 +15,18 @@ from tests.claim_oracle import TIE, at_witness, number
 from tests.test_check import AMPLE, cases
 
 # One of each kind: at a boundary, inside, in a limit, in an assumption, with vectors, and each shape of answer.
-SLICE = ["svrg_rate", "nesterov_upper", "log_half", "x2_exp", "exp_neg", "power_e", "cocoercive", "cubic_min", "biased"]
+SLICE = [
+    "fw_step",
+    "svrg_rate",
+    "nesterov_upper",
+    "log_half",
+    "x2_exp",
+    "exp_neg",
+    "power_e",
+    "cocoercive",
+    "cubic_min",
+    "biased",
+]
 
 
 def ask(show, *assume, direction="min", **options):

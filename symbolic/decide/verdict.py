@@ -63,7 +63,7 @@ _ROUNDS = (
     Round(_glance, Effort.QUICK, _QUICK_SHARE),
     Round(_look, Effort.NORMAL, 0.2),
     Round(_look_hard, Effort.NORMAL, 0.5),
-    Round(_look, Effort.FULL, 0.6),
+    Round(_look, Effort.FULL, 0.8),
 )
 
 

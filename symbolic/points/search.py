@@ -17,7 +17,7 @@ from symbolic.points.plan import Constraint, Plan, Problem, range_of
 from symbolic.points.rounding import Refit, Rounding, ball_of, length, under_roots
 from symbolic.points.tape import PRECISION, Choice, Tape, fixed
 
-REACHES = (-1, 0, 15, 30, -2, 6, 30, 70, -3, 2, -8, 25, 300)  # draw by draw: see Tape.draw
+REACHES = (-1, 0, 6, -2, 30, 2, -3, 70, -8, 25, 300)  # draw by draw: see Tape.draw
 _SHORT = 12  # bits
 _MOST_REJECTIONS = 6  # of proposals in one call, before it moves on
 
