@@ -47,7 +47,11 @@ class Reading:
                 return operation(self.visit(node.left), self.visit(node.right))
             case ast.Call():
                 return self.call(node.func.id.lower(), *map(self.visit, node.args))
-        return self.compare(ORDER[type(node.ops[0])], self.visit(node.left), self.visit(node.comparators[0]))
+            case ast.BoolOp(op=ast.And()):
+                return all(map(self.visit, node.values))
+        sides = list(map(self.visit, [node.left, *node.comparators]))
+        links = [self.compare(ORDER[type(op)], a, b) for op, a, b in zip(node.ops, sides, sides[1:], strict=False)]
+        return links[0] if len(links) == 1 else all(links)
 
 
 class NoValue(Exception):
