@@ -94,12 +94,13 @@ class Frontier:
         here, beside = fixed(ball_of(value)), fixed(ball_of(value - self.easier * scale / 2**80))
 
         def objective(choices: Sequence[Choice]) -> float:
+            shortfall(tape, [beside, *choices[1:]])  # first, since callers go on with the tape at `value`
+            gaps_beside = {slot: tape.values[slot] for slot in gaps}
             if (penalty := shortfall(tape, [here, *choices[1:]])) or not gaps:
                 return penalty or INFEASIBLE
             nearest = min(gaps, key=lambda slot: tape.values[slot].mid())
             gap = tape.values[nearest]
-            shortfall(tape, [beside, *choices[1:]])
-            gain = (tape.values[nearest] - gap) * 2**80
+            gain = (gaps_beside[nearest] - gap) * 2**80
             return squashed(-gap / gain) if gain > 0 else -INFEASIBLE if gap > 0 else INFEASIBLE / 2
 
         return objective

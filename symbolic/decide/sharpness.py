@@ -59,11 +59,9 @@ def _family(tape: Tape, choices: list[Choice], refit: Refit, constant: Term, t: 
             if tape.follow(trial, index + 1):
                 choices = trial
                 break
-            if (refits := refits - 1) >= 0:
-                choices = (mended := refit(trial, index + 1)) or choices
-                tape.follow(choices)  # a refit may leave the tape at a slightly different constant
-                if mended is not None:
-                    break
+            if (refits := refits - 1) >= 0 and (mended := refit(trial, index + 1)) is not None:
+                choices = mended
+                break
         else:
             return None
     for x, definition in reversed(plan.definitions.items()):
