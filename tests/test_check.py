@@ -1,6 +1,7 @@
 """Verdicts on claims. Each witness is rechecked by an evaluator that shares no code with the product."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -80,11 +81,14 @@ def test_edge(expected, show, assume):
 
 @pytest.mark.parametrize("name", ["steps", "fresh"])
 def test_no_verdict_on_the_wider_sets_is_wrong(name):
+    rechecked = Counter()
     for claim, expected in (case.values for case in cases(name)):
         answer = check_claim(claim, 0.2, proof=False)
         assert answer.verdict in (expected, "unknown"), claim.id
         with suppress(OverflowError):  # the evaluator's range is narrower than ours
             judge_witness(claim, answer)
+            rechecked[answer.verdict] += 1
+    assert min(rechecked["proved"], rechecked["refuted"]) >= 10, "calling everything unknown must not pass"
 
 
 @pytest.mark.parametrize(
