@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from time import perf_counter, process_time
+from typing import NamedTuple
 
 import z3
 
@@ -87,9 +88,19 @@ def z3_answer(written):
     )
 
 
+class Row(NamedTuple):
+    expected: str
+    verdict: str
+    seconds: float
+    z3_verdict: str | None
+    z3_seconds: float
+    solver_seconds: float
+
+
 def medians(rows):
     """In milliseconds: ours, z3's, and its solver's alone."""
-    return [1000 * median(row[column] for row in rows) for column in (2, 4, 5)]
+    times = [(row.seconds, row.z3_seconds, row.solver_seconds) for row in rows]
+    return [1000 * median(column) for column in zip(*times, strict=True)]
 
 
 def against_z3():
@@ -100,17 +111,18 @@ def against_z3():
         for claim, expected in claims:
             start = process_time()
             verdict = check_claim(claim, SECONDS, False).verdict
-            rows.append((expected, verdict, process_time() - start, *z3_answer(claim)))
+            rows.append(Row(expected, verdict, process_time() - start, *z3_answer(claim)))
             gc.collect(1)  # or z3's context would be torn down during our next claim, and timed as ours
-        both = [row for row in rows if row[3] and row[1] != "unknown"]
+        both = [row for row in rows if row.z3_verdict and row.verdict != "unknown"]
         ours, theirs, solver = medians(both)
         wrong = sum(verdict not in (expected, "unknown") for expected, verdict, *_ in rows)
-        print(f"{name}: of {len(rows)}, check decides {sum(row[1] != 'unknown' for row in rows)} ({wrong} wrongly)")
-        print(f"  and z3 {sum(row[3] is not None for row in rows)}. Median on the {len(both)} that both decide:")
+        decided, by_z3 = sum(row.verdict != "unknown" for row in rows), sum(bool(row.z3_verdict) for row in rows)
+        print(f"{name}: of {len(rows)}, check decides {decided} ({wrong} wrongly)")
+        print(f"  and z3 {by_z3}. Median on the {len(both)} that both decide:")
         print(f"  check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f} (target 0.5 or less)")
         print(f"  z3's solver alone, without reading and translating the claim: {solver:.1f} ms")
         for verdict in ("proved", "refuted"):
-            ours, theirs, _ = medians(some := [row for row in both if row[1] == verdict])
+            ours, theirs, _ = medians(some := [row for row in both if row.verdict == verdict])
             print(f"  the {len(some)} {verdict}: check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f}")
 
 

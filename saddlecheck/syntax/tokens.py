@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Literal, cast
 
 from saddlecheck.errors import InputError
 
 MAX_LENGTH = 10_000
+Kind = Literal["number", "name", "sign", "raised", "end"]
 
 _GREEK = (
     "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau upsilon phi "
@@ -49,7 +51,7 @@ _TOKEN = re.compile(
 
 @dataclass(slots=True)
 class Token:
-    kind: str  # "number", "name", "sign", "raised" or "end"
+    kind: Kind
     text: str  # in its plain spelling
     start: int
     end: int
@@ -104,7 +106,7 @@ def tokenize(text: str) -> list[Token]:
             break
         else:
             plain = unicodedata.normalize("NFKC", plain).translate(_IN_NUMBERS)
-        tokens.append(Token(kind, plain, start, end))
+        tokens.append(Token(cast(Kind, kind), plain, start, end))
     return [*tokens, Token("end", "", len(text), len(text))]
 
 

@@ -1,6 +1,7 @@
-"""Terms in floats at a few dozen points at once, one in each lane. A vector has one dimension, and no value is NaN.
+"""Terms in floats at a few dozen points at once, one in each lane.
 
-At this size plain lists are as fast as NumPy, and an easy claim need not wait for it to load.
+A vector has one dimension, and NaN stands for a missing value. The lanes are plain lists, so that an easy claim need
+not wait for NumPy to load.
 """
 
 import math

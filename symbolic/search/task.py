@@ -81,7 +81,7 @@ class Search:
             raise OutOfBudget
 
 
-@dataclass  # never changed, but a frozen one is slow to make
+@dataclass(frozen=True)
 class Task:
     goal: Term
     facts: tuple[Term, ...]

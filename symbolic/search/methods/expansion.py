@@ -182,7 +182,9 @@ class _Expansion:
                 return _multiplied([_Product((), (part,)), *rest], _reciprocal(four_a))
         elif whole := _as_one_square(p):
             return whole
-        return self.by_cauchy_schwarz(p, bounds)
+        crosses = [a for a in present if a.op == "dot" and not a.sign]
+        lengths_matter = any(a.op == "norm" for a in present)  # and not just their squares
+        return self.by_cauchy_schwarz(p, crosses[0], bounds) if crosses and lengths_matter else None
 
     def by_conjugate(self, p: Poly, root: Atom, bounds: Sequence[Bounds]) -> Sum | None:
         """x + y >= 0 where x >= 0 and x**2 >= y**2. One of the two holds the root, and no square does."""
@@ -195,30 +197,27 @@ class _Expansion:
         absurd = by_dominance(claim, _added_up(0 <= to_term(difference), second), [_added_up(0 <= to_term(x), first)])
         return [_Product((), (restated(claim, absurd),))]
 
-    def by_cauchy_schwarz(self, p: Poly, bounds: Sequence[Bounds]) -> Sum | None:
-        """Where lengths matter, and not just their squares."""
-        if not any(a.op == "norm" for a in atoms(p)):
+    def by_cauchy_schwarz(self, p: Poly, cross: Atom, bounds: Sequence[Bounds]) -> Sum | None:
+        if (b := binomial(p, cross)) is None or b.degree != 1:
             return None
-        for a in [a for a in atoms(p) if a.op == "dot" and not a.sign][:1]:
-            if (b := binomial(p, a)) and b.degree == 1 and (sign(b.lead) or sign(negated(b.lead))):
-                u, v = atom_term(a).args
-                law = axiom_at("cauchy_schwarz", -u if sign(b.lead) else u, v)
-                weight = b.lead if sign(b.lead) else negated(b.lead)
-                rest = self.of(minus(p, times(weight, gap(law.claim))), bounds)
-                return None if rest is None else [_Product((weight,), (law,)), *rest]
-        return None
+        u, v = atom_term(cross).args
+        turned, weight = (-u, b.lead) if sign(b.lead) else (u, negated(b.lead))
+        if not sign(weight):
+            return None
+        law = axiom_at("cauchy_schwarz", turned, v)
+        rest = self.of(minus(p, times(weight, gap(law.claim))), bounds)
+        return None if rest is None else [_Product((weight,), (law,)), *rest]
 
 
 def expansion(task: Task) -> Theorem | None:
-    if task.facts and (task.absorbing or task.guessed):
+    goal = task.goal
+    if goal.op == "not" and is_comparison(equation := goal.args[0]) and equation.op == "eq":
+        goal = equation.args[1] < equation.args[0]  # a divisor is usually positive
+    if goal.op not in ("le", "lt") or (task.facts and (task.absorbing or task.guessed)):
         return None
-    goals = [task.goal] if task.goal.op in ("le", "lt") else []
-    if task.goal.op == "not" and is_comparison(equation := task.goal.args[0]) and equation.op == "eq":
-        goals = [equation.args[1] < equation.args[0]]  # a divisor is usually positive
-    for goal in goals:
-        with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
-            bounds = [bound for fact in task.facts if is_comparison(fact) for bound in bounds_from(fact)]
-            content, common, p = numerator(goal)
-            if (found := _Expansion().of(p, bounds)) is not None:
-                return _added_up(goal, _multiplied(found, {common: content}))
+    with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
+        bounds = [bound for fact in task.facts if is_comparison(fact) for bound in bounds_from(fact)]
+        content, common, p = numerator(goal)
+        if (found := _Expansion().of(p, bounds)) is not None:
+            return _added_up(goal, _multiplied(found, {common: content}))
     return None

@@ -1,6 +1,6 @@
 """Make signs evident: rename the variables that the facts bound below, and set apart the zeros that get in the way."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from symbolic.kernel.normal import normal
@@ -63,17 +63,27 @@ def lower_bounds(facts: Iterable[Term]) -> list[Term]:
     return [fact for fact in facts if fact.op in ("le", "lt") and fact.args[1].op == "var" and not fact.args[0].free]
 
 
-def rename_signed(task: Task, among: Iterable[Term] | None = None) -> Theorem | None:
-    if not (reasons := ranges(task.facts if among is None else among)):
+def _renamed(
+    task: Task, reasons: dict[Term, tuple[Term, Sort]], prove_range: Callable[[Term, Term], Theorem]
+) -> Theorem | None:
+    """`prove_range` takes a variable's fact, and the condition of its new range."""
+    if not reasons:
         return None
     forward = {x: twin(task, x, sort) for x, (_, sort) in reasons.items()}
-    in_range = {forward[x]: partial(_from_bound, fact) for x, (fact, _) in reasons.items()}
+    in_range = {forward[x]: partial(prove_range, fact) for x, (fact, _) in reasons.items()}
     spent = [fact for x, (fact, _) in reasons.items() if fact.args == (_ZERO, x)]
     return task.change(forward, {new: old for old, new in forward.items()}, in_range, task.without(*spent))
 
 
+def rename_signed(task: Task) -> Theorem | None:
+    return _renamed(task, ranges(task.facts), _from_bound)
+
+
 def rename_written(task: Task) -> Theorem | None:
-    return rename_signed(task, lower_bounds(task.facts)) or _rename_above_signed(task)
+    """Only by facts that are written with the variable alone on the larger side."""
+    return _renamed(task, ranges(lower_bounds(task.facts)), _from_bound) or _renamed(
+        task, {fact.args[1]: (fact, Sort.POS) for fact in filter(_makes_positive, task.facts)}, _from_edge
+    )
 
 
 def _makes_positive(fact: Term) -> bool:
@@ -83,15 +93,6 @@ def _makes_positive(fact: Term) -> bool:
     edge = fact.args[0]
     is_worth_a_look = all(v.range in _SIGNED for v in edge.free)
     return is_worth_a_look and sign(normal(edge)) >= (NONNEGATIVE if fact.op == "lt" else POSITIVE)
-
-
-def _rename_above_signed(task: Task) -> Theorem | None:
-    reasons = {fact.args[1]: fact for fact in task.facts if _makes_positive(fact)}
-    if not reasons:
-        return None
-    forward = {x: twin(task, x, Sort.POS) for x in reasons}
-    in_range = {forward[x]: partial(_from_edge, fact) for x, fact in reasons.items()}
-    return task.change(forward, {new: old for old, new in forward.items()}, in_range)
 
 
 def _from_edge(fact: Term, condition: Term) -> Theorem:
