@@ -8,7 +8,7 @@ import pytest
 
 from saddlecheck.errors import InputError
 from saddlecheck.files import read_toml
-from saddlecheck.syntax import parse_comparisons, parse_quantity
+from saddlecheck.syntax import parse_comparisons, parse_quantity, tokenize
 from symbolic.kernel.terms import Sort, dot, exp, maximum, ne, norm, num, sqrt, var
 from symbolic.points.exact import Evaluation, constant_value
 from tests.claim_oracle import NoValue, Numeric, generated_claim, number
@@ -54,16 +54,16 @@ def test_meaning(text, term):
     ],
 )
 def test_spellings(typed, plain):
-    assert parse_comparisons(typed, VECTORS) == parse_comparisons(plain, VECTORS)
+    assert parse_comparisons(tokenize(typed), VECTORS) == parse_comparisons(tokenize(plain), VECTORS)
 
 
 def test_chains():
-    assert parse_comparisons("0 < a <= b and x != 1") == [0 < a, a <= b, ne(x, 1)]
+    assert parse_comparisons(tokenize("0 < a <= b and x != 1")) == [0 < a, a <= b, ne(x, 1)]
 
 
 @pytest.mark.parametrize("name", ["E", "I", "S", "N", "pi", "gamma", "lambda", "in", "None", "max", "__import__"])
 def test_no_name_is_reserved(name):
-    assert parse_comparisons(f"{name} > 2") == [var(name) > 2]
+    assert parse_comparisons(tokenize(f"{name} > 2")) == [var(name) > 2]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_no_name_is_reserved(name):
 )
 def test_a_doubtful_form_is_pointed_at(text, column):
     with pytest.raises(InputError, match=rf"\(column {column}\)") as caught:
-        parse_comparisons(text, VECTORS)
+        parse_comparisons(tokenize(text), VECTORS)
     assert str(caught.value).splitlines()[-1] == " " * (3 + column) + "^"
 
 
@@ -124,7 +124,7 @@ def test_the_reading_is_pythons():
                 expected = str(Numeric({name: number(text) for name, text in values.items()})(text)).lower()
             except NoValue:
                 expected = "no value"
-            assert at.truth(*parse_comparisons(text)).value == expected, text
+            assert at.truth(*parse_comparisons(tokenize(text))).value == expected, text
             compared += 1
     assert compared > 200
 
@@ -135,7 +135,7 @@ def test_any_text_is_read_or_refused():
     for _ in range(20_000):
         text = "".join(random.choices(pieces, k=random.randint(0, 5))) + random.choice(["", "<1"])
         try:
-            read += bool(parse_comparisons(text, VECTORS))
+            read += bool(parse_comparisons(tokenize(text), VECTORS))
         except InputError as error:
             assert str(error).replace("\n", "").isprintable()
     assert read > 100

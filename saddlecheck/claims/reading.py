@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from saddlecheck.claims.schedules import SETTINGS, Setting
 from saddlecheck.errors import InputError
 from saddlecheck.files import read_toml, refuse_unknown_keys
-from saddlecheck.syntax import names_in, parse_comparisons, parse_name, printable
+from saddlecheck.syntax import is_name, parse_comparisons, parse_name, printable, ranges_in, tokenize
 from symbolic.kernel.terms import Sort, Term, all_of, eq, norm, var
 
 MAX_ASSUMPTIONS = 500
@@ -71,23 +71,27 @@ def _in_norms(comparison: Term) -> Term:
     return comparison
 
 
-def parse_claim(written: Written) -> Claim:
+def parse_claim(written: Written, with_ranges: bool = True) -> Claim:
+    """With ranges, a name that an assumption such as `x > 0` gives a sign is a variable of that sign."""
     if len(written.assume) > MAX_ASSUMPTIONS:
         raise InputError(f"there are {len(written.assume):,} assumptions, and the limit is {MAX_ASSUMPTIONS}")
     texts = {"show": written.show} | {f"assumption {i}": text for i, text in enumerate(written.assume, 1)}
+    formulas = {place: _at(place, tokenize, text) for place, text in texts.items()}
     typed: dict[str, str] = {}
     if not all(map(str.isascii, texts.values())):  # else every name has just one spelling
-        typed = {name: plain for place, text in texts.items() for name, plain in _at(place, names_in, text).items()}
+        typed = {name: plain for formula in formulas.values() for name, plain in formula.names().items()}
     vectors = {_at("vectors", parse_name, name) for name in written.vectors}
     if written.schedule is not None and written.schedule not in SETTINGS:
         raise InputError(f"there is no schedule `{printable(written.schedule[:60])}`: choose {' or '.join(SETTINGS)}")
     setting = None if written.schedule is None else SETTINGS[written.schedule]
-    names = dict(setting.names) if setting else {}
-    if clash := sorted(vectors & set(names)):
+    supplied_names = setting.names if setting else {}
+    if clash := sorted(vectors.intersection(supplied_names)):
         raise InputError(f"vectors: `{clash[0]}` is a number in the schedule")
-    names |= {name: var(name, Sort.VEC) for name in vectors}
-    names |= {name: names.get(other, var(other)) for name, other in _spellings(typed).items()}
-    shown, *assumed = [_at(place, parse_comparisons, text, names) for place, text in texts.items()]
+    sorts = (ranges_in([*formulas.values()][1:]) if with_ranges else {}) | dict.fromkeys(vectors, Sort.VEC)
+    words = {word for formula in formulas.values() for word in formula.words}
+    names = {name: var(name, sorts.get(name, Sort.REAL)) for name in filter(is_name, words)} | supplied_names
+    names |= {name: names[other] for name, other in _spellings(typed).items()}
+    shown, *assumed = [_at(place, parse_comparisons, formula, names) for place, formula in formulas.items()]
     goal, own = all_of(*map(_in_norms, shown)), [comparison for chain in assumed for comparison in chain]
     supplied = setting.assumptions(goal.free.union(*[formula.free for formula in own]), own) if setting else []
     return Claim(goal, tuple(dict.fromkeys([*supplied, *own])), tuple(supplied), setting)

@@ -40,11 +40,14 @@ class NotProved(Exception):
         return "\n  ".join([*lines, *[f"left open: {notation.text(part)}" for part in self.open_case]])
 
 
-def _is_bare(goal: Term, facts: Sequence[Theorem]) -> bool:
-    """Whether this is plain arithmetic in which no sign is evident yet, as a typed claim is."""
-    formulas = [goal, *[fact.claim for fact in facts]]
-    unsigned = {v.range for formula in formulas for v in formula.free} <= {Sort.REAL, Sort.VEC}
-    return unsigned and not any(map(has_opaque, formulas))
+def _routes(formulas: Sequence[Term], effort: Effort) -> list[Callable[[Term, Sequence[Theorem], Search], Theorem]]:
+    """In plain arithmetic, adding up the facts is slower than an easy search, and seldom helps until signs are known."""
+    if any(map(has_opaque, formulas)):
+        return [_directly, _by_search]
+    if effort is Effort.QUICK:
+        return [_by_search]
+    is_unsigned = {v.range for formula in formulas for v in formula.free} <= {Sort.REAL, Sort.VEC}
+    return [_by_search, _directly] if is_unsigned else [_directly, _by_search]
 
 
 def _directly(goal: Term, facts: Sequence[Theorem], search: Search) -> Theorem:
@@ -78,10 +81,7 @@ def prove(
     that a caller can look for a counterexample meanwhile.
     """
     search = Search(solve, _STEPS[effort], deadline, _DEPTHS[effort], give_up)
-    routes = [_directly, _by_search]
-    if _is_bare(goal, facts):  # until its signs are found, adding up the facts seldom helps
-        routes = [_by_search] if effort is Effort.QUICK else routes[::-1]
-    for route in routes:
+    for route in _routes([goal, *[fact.claim for fact in facts]], effort):
         try:
             return route(goal, facts, search)
         except (Stuck, OutOfBudget):
