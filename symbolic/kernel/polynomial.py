@@ -40,13 +40,14 @@ class Monomial:
     serial: int
     factors: tuple[tuple[Atom, Exponent], ...]
     sign: int
+    overflows: tuple[Atom, int] | None  # an atom whose exponent holds whole periods, and how many
 
 
 Exponent: TypeAlias = int | Fraction
 Poly: TypeAlias = dict[Monomial, fmpq]
 _atoms: dict[tuple[object, ...], Atom] = {}
 _monomials: dict[tuple[object, ...], Monomial] = {}
-_UNITY, _NOUGHT, _BY_AGE = fmpq(1), fmpz(0), attrgetter("serial")
+_UNITY, _NOUGHT, _BY_AGE, _OVERFLOWS = fmpq(1), fmpz(0), attrgetter("serial"), attrgetter("overflows")
 
 
 class Shared(Poly):
@@ -75,7 +76,7 @@ def monomial(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     for base, exponent in factors:
         merged[base] = merged[base] + exponent if base in merged else exponent
     key: list[object] = []
-    pairs, known = [], POSITIVE
+    pairs, known, overflows = [], POSITIVE, None
     for a in sorted(merged, key=_BY_AGE):
         top, bottom = merged[a].numerator, merged[a].denominator  # a Fraction is slow to hash, and a float has neither
         if top:
@@ -83,8 +84,10 @@ def monomial(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
             pairs.append((a, top if bottom == 1 else merged[a]))
             if a.sign < known:
                 known = a.sign or (NONNEGATIVE if merged[a] % 2 == 0 else UNSIGNED)
+            if a.period and (periods := top // (bottom * a.period)) and (periods > 0 or a.op == "integer"):
+                overflows = overflows or (a, periods)
     found = _monomials.get(whole := tuple(key))
-    return found or _monomials.setdefault(whole, Monomial(len(_monomials), tuple(pairs), known))
+    return found or _monomials.setdefault(whole, Monomial(len(_monomials), tuple(pairs), known, overflows))
 
 
 UNIT = monomial([])
@@ -141,23 +144,30 @@ def minus(p: Poly, q: Poly) -> Poly:
 def times(p: Poly, q: Poly) -> Poly:
     if len(p) * len(q) > MAX_PRODUCT:
         raise TooLarge("a product has too many terms to expand")
-    return total([(a * b, _product(m, n)) for m, a in p.items() for n, b in q.items()])
+    if p is ONE or q is ONE:
+        return dict(q if p is ONE else p)
+    result: Poly = {}
+    for m, a in p.items():
+        for n, b in q.items():
+            k = n if m is UNIT else m if n is UNIT else _product(m, n)
+            result[k] = result[k] + a * b if k in result else a * b
+    is_finished = all(result.values()) and not any(map(_OVERFLOWS, result))
+    return result if is_finished else total([(c, expand(k)) for k, c in result.items()])
 
 
 @cache
-def _product(m: Monomial, n: Monomial) -> Poly:
-    return expand(n if m is UNIT else m if n is UNIT else monomial(m.factors + n.factors))
+def _product(m: Monomial, n: Monomial) -> Monomial:
+    return monomial(m.factors + n.factors)
 
 
 @cache
 def expand(m: Monomial) -> Poly:
     """Multiply out whole periods, as in norm(v)**3 = dot(v, v) * norm(v) and 2**(-1/2) = 2**(1/2) / 2."""
-    for base, exponent in m.factors:
-        whole = exponent.numerator // (exponent.denominator * base.period) if base.period else 0
-        if whole > 0 or (whole < 0 and base.op == "integer"):
-            rest = monomial([*m.factors, (base, -whole * base.period)])
-            return Shared(times(expand(rest), whole_power(base.parts[-1], whole)))
-    return Shared({m: _UNITY})
+    if m.overflows is None:
+        return Shared({m: _UNITY})
+    base, periods = m.overflows
+    rest = monomial([*m.factors, (base, -periods * base.period)])
+    return Shared(times(expand(rest), whole_power(base.parts[-1], periods)))
 
 
 @lru_cache(maxsize=None, typed=True)  # or a float exponent could answer for a whole one

@@ -1,112 +1,164 @@
 """Facts as bounds on single atoms, and the expansion of a polynomial in the slack of such a bound."""
 
-from collections.abc import Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
 from math import comb
 from typing import NamedTuple
 
-from symbolic.kernel.polynomial import ONE, POSITIVE, Atom, Poly, minus, scale, sign, single, times, total
+from symbolic.kernel.logic import gap
+from symbolic.kernel.normal import normal
+from symbolic.kernel.polynomial import ONE, POSITIVE, Atom, Exponent, Poly, scale, sign, single, times, total
 from symbolic.kernel.rules import Theorem, assume, combine
-from symbolic.kernel.terms import Term, num
+from symbolic.kernel.terms import Term, make
 from symbolic.search.forms import (
-    Binomial,
-    atoms,
     binomial,
     coefficients,
     common_unit,
+    is_comparison,
     negated,
     numerator,
+    reciprocal,
+    spelling,
     strict_sign,
+    within,
 )
-from symbolic.search.inference import Fact, Later, above_zero, claim_of, multiple
-from symbolic.search.powers import root_of_bound
-from symbolic.search.rebuild import to_term
+from symbolic.search.inference import Fact, Later, as_theorem, claim_of
+from symbolic.search.powers import root_of_comparison, squares_of_sides
+from symbolic.search.rebuild import atom_term, to_term
 
 MAX_DEGREE, MAX_EXPANSION = 12, 400
 
 
-class Bounds(NamedTuple):
-    """A fact, each way to read it as a bound on one atom, and all the atoms of its terms."""
+class Bound(NamedTuple):
+    """side * (x**degree - edge) is the fact's gap times a positive weight."""
+
+    x: Atom
+    degree: Exponent
+    side: int
+    edge: Poly
+    weight: Poly
+
+
+class Given(NamedTuple):
+    """A fact, the atoms of its terms, and those of them that it may bound."""
 
     fact: Fact
-    readings: list[Binomial]
-    atoms: list[Atom]
+    atoms: frozenset[Atom]
+    subjects: list[Atom]
 
 
-def _read(fact: Fact) -> Bounds:
+def _given(fact: Fact) -> Given:
     """An atom of unknown sign is the one to be rid of, if there is any."""
-    _, common, p = numerator(claim_of(fact))
-    present = atoms(p)
-    if any(a.op == "sum" for a, _ in common.factors):  # clearing it here is less work than in the whole sum
-        claim = above_zero(to_term(p), claim_of(fact))
-        fact = Later(claim, partial(multiple, claim, 1, fact))
-    for signed in (False, True):
-        candidates = [binomial(p, x) for x in present if bool(x.sign) == signed and x.op in ("var", "dot", "norm")]
-        if readings := [b for b in candidates if b and strict_sign(b.lead)]:
-            break
-    return Bounds(fact, readings, present)
-
-
-def _squared(fact: Term, b: Binomial) -> Later:
-    """From a*norm(v) <= r, the same of their squares, in which the norm has become an inner product."""
-    length, weight = times(negated(b.lead), single(b.x)), numerator(fact).inverse_weight
-    claim = 0 <= to_term(minus(times(b.rest, b.rest), times(length, length)))
-
-    def proof() -> Theorem:
-        given = assume(fact)
-        return combine(claim, [(weight * weight, (given, given)), (num(2) * to_term(length) * weight, (given,))])
-
-    return Later(claim, proof)
+    present = frozenset([a for m in gap(claim_of(fact)) for a, _ in m.factors])
+    subjects = [a for a in present if a.op in ("var", "dot", "norm")]
+    nested = present.union(*[within(a) for a in present if a.op == "sum"])
+    return Given(fact, nested, [a for a in subjects if not a.sign] or subjects)
 
 
 @cache
-def bounds_from(fact: Term) -> list[Bounds]:
-    found = [_read(fact)]
-    for x in [x for x in found[0].atoms if x.op == "norm" and fact.op != "eq"]:
-        if (b := binomial(numerator(fact).poly, x)) and b.degree == 1 and strict_sign(b.lead) < 0 and b.rest:
-            return [*found, _read(_squared(fact, b))]
+def given_by(fact: Term) -> list[Given]:
+    """A bound on a norm is one on its square too, which is an inner product."""
+    if not is_comparison(fact) or sign(gap(fact)) > (fact.op == "lt") and fact.op != "eq":
+        return []
+    found, (low, high) = [_given(fact)], fact.args
+    if any(a.op == "norm" for a in found[0].atoms) and sign(normal(low)) and len(gap(fact)) == 2:
+        squared = Later(make(fact.op, low**2, high**2), lambda: squares_of_sides(assume(fact)))
+        found.append(_given(squared))
     return found
 
 
-def _in_powers(parts: dict[int, Poly], y: Sequence[Poly], one: Sequence[Poly]) -> list[Poly]:
-    """The coefficients in s of the sum of parts[j] * y**j * one**(n - j), for y and `one` linear in s."""
+@cache
+def bound_on(x: Atom, fact: Term) -> Bound | None:
+    """The fact is read as it is written if it can be. Clearing its fractions would lengthen every later product."""
+    b, weight = binomial(gap(fact), x), ONE
+    if b is None or b.degree < 0:
+        content, common, p = numerator(fact)
+        b, weight = binomial(p, x) if x.sign else None, reciprocal({common: content})
+    if b is None or not (side := strict_sign(b.lead)):
+        return None
+    inverse = reciprocal(scale(side, b.lead))
+    return Bound(x, b.degree, side, scale(-side, times(b.rest, inverse)), times(weight, inverse))
 
-    def times_line(p: list[Poly], line: Sequence[Poly]) -> list[Poly]:
-        low, high = [*[times(c, line[0]) for c in p], {}], [{}, *[times(c, line[1]) for c in p]]
-        return [total([(1, a), (1, b)]) if a and b else a or b for a, b in zip(low, high, strict=True)]
 
-    result, ones = [parts[max(parts)]], [ONE]
-    for j in reversed(range(max(parts))):
-        result, ones = times_line(result, y), times_line(ones, one)
-        if j in parts:
-            result = [total([(1, c), (1, times(parts[j], d))]) for c, d in zip(result, ones, strict=True)]
-    return result
+def root_of_bound(fact: Fact, b: Bound, power: Exponent) -> Later:
+    """From a positive bound on a power of a positive atom, the bound on this other power of it."""
+    x, stated, k = atom_term(b.x), claim_of(fact), Fraction(b.degree) / power
+    if x not in stated.args or x in stated.args[b.side < 0].free:
+        stated = make(stated.op, *(to_term(b.edge), x if b.degree == 1 else x**b.degree)[:: b.side])
+
+    def proof() -> Theorem:
+        given = as_theorem(fact)
+        return root_of_comparison(
+            given if given.claim is stated else combine(stated, [(to_term(b.weight), (given,))]), k
+        )
+
+    return Later(make(stated.op, *[side ** (1 / k) for side in stated.args]), proof)
+
+
+def bounds_in_turn(p: Poly, facts: Sequence[Given]) -> Iterator[tuple[Given, Bound]]:
+    """The other facts are no use on an atom that is gone, so one that they lack goes first."""
+    present = {a for m in p for a, _ in m.factors}
+    exposed = present.difference(*[within(a) for a in present if a.parts and a.op != "norm"])
+    options = [
+        (
+            bool(x.sign),
+            sum([x in other.atoms for other in facts]),
+            x.term not in claim_of(given.fact).args,
+            i,
+            spelling(x),
+            x,
+        )
+        for i, given in enumerate(facts)
+        for x in given.subjects
+        if x in exposed
+    ]
+    for *_, i, _, x in sorted(options):
+        if (bound := bound_on(x, claim_of(facts[i].fact))) is not None:
+            yield facts[i], bound
+
+
+def trend(p: Poly, x: Atom) -> int:
+    """1 or -1 if p evidently rises or falls with the nonnegative atom x, and otherwise 0."""
+    slopes = {m.sign and (1 if (c.p > 0) == (e > 0) else -1) for m, c in p.items() for a, e in m.factors if a is x}
+    return slopes.pop() if len(slopes) == 1 else 0
 
 
 class Series(NamedTuple):
-    """below**n * p is the sum of terms[k] * s**k * y**(n - k), where s is the fact's numerator."""
+    """The polynomial is the sum of terms[k] * (weight * gap)**k * cofactors[k], for the gap of the fact."""
 
     fact: Fact
+    weight: Poly
     terms: list[Poly]
-    y: Poly
-    below: Poly
+    cofactors: list[tuple[Poly, ...]]
 
 
-def in_slack(p: Poly, fact: Fact, b: Binomial) -> Series | None:
+def in_slack(p: Poly, fact: Fact, b: Bound) -> Series | None:
     """Taylor's form at the bound, or Bernstein's for an atom that lies between 0 and its bound."""
-    parts, side = coefficients(p, b.x), strict_sign(b.lead)
-    unit = common_unit(b.degree, *parts)
-    if max(parts) > MAX_DEGREE * unit:
+    parts = coefficients(p, b.x)
+    least = min(parts) if b.x.sign else 0
+    unit = common_unit(b.degree, *[e - least for e in parts])
+    if (n := int((max(parts) - least) // unit)) > MAX_DEGREE or not n:
         return None
     if unit != b.degree:
-        if b.x.sign != POSITIVE or strict_sign(b.rest) != -side or claim_of(fact).op == "eq":
+        if b.x.sign != POSITIVE or sign(b.edge) != POSITIVE or claim_of(fact).op == "eq":
             return None
         fact = root_of_bound(fact, b, unit)
-        rooted = binomial(numerator(fact.claim).poly, b.x)
+        rooted = bound_on(b.x, fact.claim)
         return in_slack(p, fact, rooted) if rooted and rooted.degree == unit else None
-    if comb(max(parts) // unit + len(b.rest) + len(b.lead), max(parts) // unit) > MAX_EXPANSION:
+    if comb(n + len(b.edge), n) > MAX_EXPANSION:
         return None
-    by_power, lead = {int(e // unit): c for e, c in parts.items()}, scale(side, b.lead)
-    if side < 0 and b.x.sign and sign(b.rest) == POSITIVE:
-        return Series(fact, _in_powers(by_power, (b.rest, {}), (lead, ONE)), single(b.x, unit), b.rest)
-    return Series(fact, _in_powers(by_power, (scale(-side, b.rest), scale(side, ONE)), (lead, {})), ONE, lead)
+    by_power, powers = {int((e - least) // unit): c for e, c in parts.items()}, [ONE, b.edge]
+    while len(powers) <= n:
+        powers.append(times(powers[-1], b.edge))
+    shared = (single(b.x, least),) if least else ()
+    if b.side < 0 and b.x.sign and sign(b.edge) == POSITIVE and not (n == 1 and sign(negated(by_power[1]))):
+        at_edge = {j: times(c, powers[j]) for j, c in by_power.items()}
+        terms = [total([(comb(n - j, k), c) for j, c in at_edge.items() if j + k <= n]) for k in range(n + 1)]
+        y, below = single(b.x, unit), reciprocal(b.edge)
+        return Series(fact, b.weight, terms, [(*shared, *[y] * (n - k), *[below] * n) for k in range(n + 1)])
+    terms = [
+        total([(b.side**k * comb(j, k), times(c, powers[j - k])) for j, c in by_power.items() if j >= k])
+        for k in range(n + 1)
+    ]
+    return Series(fact, b.weight, terms, [shared] * (n + 1))

@@ -1,11 +1,13 @@
 """Lemmas on powers, roots, exp and log that several methods share."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
+from math import comb
 
 from symbolic.kernel.axioms import axiom
-from symbolic.kernel.polynomial import Exponent, scale
+from symbolic.kernel.polynomial import Exponent
 from symbolic.kernel.rules import Theorem, assume, combine, discharge, instantiate, specialize, tautology
 from symbolic.kernel.terms import (
     KernelError,
@@ -23,11 +25,9 @@ from symbolic.kernel.terms import (
     substitute,
     var,
 )
-from symbolic.search.forms import Binomial, strict_sign
-from symbolic.search.inference import Fact, Later, claim_of, instance, multiple, replaced, stand_ins
-from symbolic.search.rebuild import atom_term, to_term
+from symbolic.search.inference import instance, opposite, replaced, stand_ins
 
-_a, (_u, _v) = var("a"), stand_ins(2)
+_a, _b, _size, (_u, _v) = var("a"), var("b"), var("b", Sort.NONNEG), stand_ins(2)
 
 
 def axiom_at(name: str, *values: Like) -> Theorem:
@@ -108,25 +108,49 @@ def exp_keeps_sign(a: Term) -> Theorem:
     return instantiate(_exp_keeps_sign(), {_a: a})
 
 
-def root_of_comparison(fact: Theorem, k: Exponent, a: Term, b: Term) -> Theorem:
-    """From a comparison of a**k with b**k, for k > 0 and evidently positive a and b, the same one of a with b."""
-    u, v = (x ** Fraction(1, k.denominator) for x in (a, b))
+@cache
+def _roots_keep_order(op: str, k: Exponent) -> Theorem:
+    u, v = (x ** Fraction(1, k.numerator) for x in (_u, _v))
 
     def cofactor(n: int) -> Term:
         """(v**n - u**n)/(v - u)."""
         return reduce(Term.__add__, [u**i * v ** (n - 1 - i) for i in range(n)])
 
-    return combine(make(fact.claim.op, a, b), [(cofactor(k.denominator) / cofactor(k.numerator), (fact,))])
+    roots = make(op, *[x ** (1 / Fraction(k)) for x in (_u, _v)])
+    return combine(roots, [(cofactor(k.denominator) / cofactor(k.numerator), (assume(make(op, _u, _v)),))])
 
 
-def root_of_bound(fact: Fact, b: Binomial, power: Exponent) -> Later:
-    """From a positive bound on a power of a positive atom, the bound on this other power of it."""
-    x, side, k = atom_term(b.x), strict_sign(b.lead), Fraction(b.degree) / power
-    bound = to_term(scale(-side, b.rest)) / to_term(scale(side, b.lead))
-    powers, roots = (bound, x**b.degree)[::side], (bound ** (1 / k), x if power == 1 else x**power)[::side]
-    op = claim_of(fact).op
+def root_of_comparison(fact: Theorem, k: Exponent) -> Theorem:
+    """From a comparison of two evidently positive terms, the same one of their k-th roots, for k > 0."""
+    return instance(_roots_keep_order(fact.claim.op, k), dict(zip((_u, _v), fact.claim.args, strict=True)), fact)
 
-    def proof() -> Theorem:
-        return root_of_comparison(multiple(make(op, *powers), side / to_term(b.lead), fact), k, *roots)
 
-    return Later(make(op, *roots), proof)
+@cache
+def _squares_keep_order(op: str) -> Theorem:
+    given = assume(make(op, _size, _a))
+    return combine(make(op, _size**2, _a**2), [(num(1), (given, given)), (2 * _size, (given,))])
+
+
+def squares_of_sides(fact: Theorem) -> Theorem:
+    """From a comparison whose left side is evidently nonnegative, the same one of the squares."""
+    low, high = fact.claim.args
+    return instance(_squares_keep_order(fact.claim.op), {_size: low, _a: high}, fact)
+
+
+@cache
+def _larger_square_decides(op: str) -> Theorem:
+    goal, squares = make(op, 0, _a + _b), assume(make(op, _b**2, _a**2))
+    return tautology(goal, by_dominance(goal, squares, [assume(0 <= _a)]))
+
+
+def sum_of_sides(nonnegative: Theorem, squares: Theorem) -> Theorem:
+    """From 0 <= a and b**2 <= a**2: 0 <= a + b. If the second is strict, so is this."""
+    b, a = (side.args[0] for side in squares.claim.args)
+    return instance(_larger_square_decides(squares.claim.op), {_a: a, _b: b}, nonnegative, squares)
+
+
+def by_dominance(goal: Term, powers: Theorem, x: Sequence[Theorem], n: int = 2) -> Theorem:
+    """By logic this gives the goal x >= y, from x**n >= y**n and from x being a product of nonnegative factors."""
+    denied = assume(opposite(goal))
+    excess = [(num(comb(n, k)), (denied,) * k + tuple(x) * (n - k)) for k in range(1, n + 1)]
+    return discharge(denied.claim, combine(num(0) < 0, [(num(1), (powers,)), *excess]))

@@ -64,13 +64,18 @@ def _absorb(task: Task) -> Theorem | None:
     return slack.absorb(task)
 
 
+# These read the facts as written, and work out only the normal forms that they need.
+FIRST_STEPS: list[Callable[[Task], Theorem | None]] = [
+    equations.written_definitions,
+    signs.rename_written,
+    equations.definitions,
+    piecewise.branches,
+    expansion.expansion,
+]
 SIMPLIFICATIONS: list[Callable[[Task], Theorem | None]] = [
     signs.rename_signed,
-    equations.definitions,
     logic.close,
-    expansion.expansion,
     logic.flatten,
-    piecewise.branches,
     lambda task: task.search.pause(),  # from here on, a step costs more than a look for a counterexample
     signs.forced_zeros,
     projection.project,
@@ -170,10 +175,10 @@ LOSSLESS = {
 def solve(task: Task) -> Theorem:
     """A theorem that gives the task's goal by logic alone, with no hypotheses beyond its facts."""
     search = task.search
-    # These two read the facts as written. A normal form that is worked out before them goes to waste.
-    if (theorem := signs.rename_written(task) or equations.written_definitions(task)) is not None:
-        return theorem
     search.tick()
+    for step in FIRST_STEPS:
+        if (theorem := step(task)) is not None:
+            return theorem
     if (informative := logic.informative(task.facts)) != task.facts:
         task = replace(task, facts=informative)
     key, allowed = (task.goal, *task.facts), inf if task.guesses is None else task.guesses

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from symbolic.kernel.logic import gap
@@ -18,40 +18,41 @@ from symbolic.kernel.polynomial import (
     NONNEGATIVE,
     ONE,
     POSITIVE,
+    UNIT,
     Atom,
     Exponent,
     Poly,
+    cleared,
     minus,
     monomial,
     raised,
     scale,
     sign,
     times,
-    whole_power,
 )
-from symbolic.kernel.rules import Theorem, combine, square
-from symbolic.kernel.terms import KernelError, Term
-from symbolic.search.bounds import Bounds, Series, bounds_from, in_slack
+from symbolic.kernel.rules import Theorem, assume, combine, discharge, square, tautology
+from symbolic.kernel.terms import KernelError, Term, all_of, make
+from symbolic.search.bounds import Bound, Given, Series, bound_on, bounds_in_turn, given_by, in_slack, trend
 from symbolic.search.forms import (
-    Binomial,
     atoms,
     binomial,
     coefficients,
     factors,
     is_comparison,
     is_constant,
+    lone,
     negated,
-    numerator,
     product,
+    reciprocal,
     stripped,
-    within,
 )
-from symbolic.search.inference import Fact, as_theorem, claim_of, restated
+from symbolic.search.inference import Fact, as_theorem, claim_of, opposite
 from symbolic.search.methods.quadratic import quadratics
-from symbolic.search.methods.roots import by_dominance, odd_part, root_order
+from symbolic.search.methods.roots import odd_part, root_order
 from symbolic.search.methods.vectors import gram_pivots
-from symbolic.search.powers import axiom_at
+from symbolic.search.powers import axiom_at, sum_of_sides
 from symbolic.search.rebuild import atom_term, to_term
+from symbolic.search.simplify.logic import parts
 from symbolic.search.task import Task
 
 MAX_TERMS, MAX_STEPS = 40, 16
@@ -71,17 +72,16 @@ def _multiplied(products: Sum, *weight: Poly, facts: tuple[Fact, ...] = ()) -> S
     return [_Product(weight + part.weight, facts + part.facts) for part in products]
 
 
-def _reciprocal(p: Poly) -> Poly:
-    """Of a positive polynomial."""
-    return whole_power(p, -1) if len(p) == 1 else normal(1 / to_term(p))
-
-
 def _weight(part: _Product) -> Term:
-    """A given fact counts in the kernel as it is written, and here as its numerator."""
-    scales = [numerator(claim_of(fact)) for fact in part.facts if not isinstance(fact, Theorem)]
-    pieces = [*part.weight, *[{raised(common, -1): 1 / content} for content, common, _ in scales]]
-    simple = reduce(times, [p for p in pieces if len(p) == 1 and p != ONE] or [ONE])
-    return reduce(Term.__mul__, [to_term(p) for p in pieces if len(p) != 1], to_term(simple))
+    simple = reduce(times, [p for p in part.weight if len(p) == 1], ONE)
+    return reduce(Term.__mul__, [to_term(p) for p in part.weight if len(p) != 1], to_term(simple))
+
+
+def _is_strict(products: Sum) -> bool:
+    return any(
+        all(claim_of(fact).op == "lt" for fact in facts) and all(sign(p) == POSITIVE for p in weight)
+        for weight, facts in products
+    )
 
 
 def _added_up(claim: Term, products: Sum) -> Theorem:
@@ -90,18 +90,6 @@ def _added_up(claim: Term, products: Sum) -> Theorem:
     return combine(
         claim, [(_weight(part), tuple(map(proofs.__getitem__, part.facts))) for part in products if part.facts]
     )
-
-
-def _best_bound(p: Poly, bounds: Sequence[Bounds]) -> tuple[Bounds, Binomial] | None:
-    """The other facts are no use on an atom that is gone, so one that they lack goes first."""
-    present = {a for m in p for a, _ in m.factors}
-    exposed = present.difference(*[within(a) for a in present if a.parts and a.op != "norm"])
-
-    def rank(option: tuple[Bounds, Binomial]) -> tuple[int, ...]:
-        b = option[1]
-        return bool(b.x.sign), sum([b.x in other.atoms for other in bounds]), b.degree != 1, len(b.lead)
-
-    return min([(bound, b) for bound in bounds for b in bound.readings if b.x in exposed], key=rank, default=None)
 
 
 def _shared_zeros(p: Poly) -> list[tuple[Atom, Exponent]]:
@@ -129,75 +117,86 @@ def _pivots(p: Poly) -> Iterator[tuple[Poly, Term]]:
     yield from ((a, 2 * to_term(a) * y + to_term(b)) for y, a, b, _ in quadratics(p) if sign(a) == POSITIVE)
 
 
+def _is_forced(p: Poly, given: Given, bound: Bound, facts: Sequence[Given]) -> bool:
+    """Whether p needs this bound whatever its denominators are, and no other fact waits for the atom."""
+    rivals = [claim_of(other.fact) for other in facts if other is not given and bound.x in other.atoms]
+    return not rivals and (not bound.x.sign or trend(p, bound.x) < 0)
+
+
 class _Expansion:
     """Each method gives products that add up to p, or None."""
 
     def __init__(self) -> None:
         self.steps = MAX_STEPS
 
-    def of(self, p: Poly, bounds: Sequence[Bounds]) -> Sum | None:
+    def of(self, p: Poly, facts: Sequence[Given]) -> Sum | None:
         if sign(p):
             return [_Product((p,))] if p else []
         self.steps -= 1
         if self.steps < 0 or len(p) > MAX_TERMS or sign(negated(p)):
             return None
+        options = bounds_in_turn(p, facts)
+        first = next(options, None)
+        if first is None or not _is_forced(p, *first, facts):
+            whole, multiplier = cleared(p)
+            if multiplier is not UNIT:
+                self.steps += 1
+                found = self.of(whole, facts)
+                return found and _multiplied(found, lone(raised(multiplier, -1)))
+        for given, bound in chain([first] if first else [], options):
+            others = [other for other in facts if other is not given]
+            if self.steps >= 0 and (series := in_slack(p, given.fact, bound)) is not None:
+                # If p is linear in an atom that nothing else bounds, it is least at this bound, or has no least value.
+                is_linear = len(series.terms) == 2 and bound.x.op == "var" and not bound.x.sign
+                is_decisive = is_linear and not any(bound.x in other.atoms for other in others)
+                if (found := self.by_series(series, others)) or is_decisive:
+                    return found
         content, common, rest = stripped(p)
         if shared := _shared_zeros(rest):
             rest = {monomial([*m.factors, *[(a, -e) for a, e in shared]]): c for m, c in rest.items()}
             common = monomial([*common.factors, *shared])
-        found = self.of(rest, ()) if sign(rest) else self.by_bounds(rest, bounds)
+        found = self.by_algebra(rest, facts)
         return found and _multiplied(found, {common: content})
 
-    def by_bounds(self, p: Poly, bounds: Sequence[Bounds]) -> Sum | None:
-        while self.steps >= 0 and (best := _best_bound(p, bounds)) is not None:
-            bound, b = best
-            bounds = [other for other in bounds if other is not bound]
-            if (series := in_slack(p, bound.fact, b)) is not None:
-                # If p is linear in an atom that nothing else bounds, it is least at this bound, or has no least value.
-                is_linear = len(series.terms) == 2 and b.x.op == "var" and not b.x.sign
-                is_decisive = is_linear and not any(b.x in other.atoms for other in bounds)
-                if (found := self.by_series(series, bounds)) or is_decisive:
-                    return found
-        return self.by_algebra(p, bounds)
-
-    def by_series(self, series: Series, bounds: Sequence[Bounds]) -> Sum | None:
-        found, n = Sum(), len(series.terms) - 1
+    def by_series(self, series: Series, facts: Sequence[Given]) -> Sum | None:
+        found = Sum()
         for k, c in sorted(enumerate(series.terms), key=lambda term: len(term[1])):
-            products = [_Product((c,))] if c and k and claim_of(series.fact).op == "eq" else self.of(c, bounds)
+            products = [_Product((c,))] if c and k and claim_of(series.fact).op == "eq" else self.of(c, facts)
             if products is None:
                 return None
-            found += _multiplied(products, *[series.y] * (n - k), facts=(series.fact,) * k)
-        return _multiplied(found, whole_power(_reciprocal(series.below), n))
+            found += _multiplied(products, *series.cofactors[k], *[series.weight] * k, facts=(series.fact,) * k)
+        return found
 
-    def by_algebra(self, p: Poly, bounds: Sequence[Bounds]) -> Sum | None:
+    def by_algebra(self, p: Poly, facts: Sequence[Given]) -> Sum | None:
         present = atoms(p)
         if any(a.op in ("exp", "log", "pow", "inverse", "min", "max", "abs", "ceil") for a in present):
             return None
-        if roots := [a for a in present if root_order(a, p) == 2 and a.period and not is_constant(a)]:
-            return self.by_conjugate(p, roots[-1], bounds)
+        roots = [a for a in present if a.period and root_order(a, p) == 2]
+        if roots := [a for a in roots if not is_constant(a)] or roots * all(map(is_constant, present)):
+            return self.by_conjugate(p, roots[-1], facts)
         if (pivot := next(_pivots(p), None)) is not None:
             four_a, part = scale(4, pivot[0]), square(pivot[1])
-            rest = self.of(minus(times(four_a, p), gap(part.claim)), bounds)
+            rest = self.of(minus(times(four_a, p), gap(part.claim)), facts)
             if rest is not None:
-                return _multiplied([_Product((), (part,)), *rest], _reciprocal(four_a))
+                return _multiplied([_Product((), (part,)), *rest], reciprocal(four_a))
         elif whole := _as_one_square(p):
             return whole
         crosses = [a for a in present if a.op == "dot" and not a.sign]
         lengths_matter = any(a.op == "norm" for a in present)  # and not just their squares
-        return self.by_cauchy_schwarz(p, crosses[0], bounds) if crosses and lengths_matter else None
+        return self.by_cauchy_schwarz(p, crosses[0], facts) if crosses and lengths_matter else None
 
-    def by_conjugate(self, p: Poly, root: Atom, bounds: Sequence[Bounds]) -> Sum | None:
+    def by_conjugate(self, p: Poly, root: Atom, facts: Sequence[Given]) -> Sum | None:
         """x + y >= 0 where x >= 0 and x**2 >= y**2. One of the two holds the root, and no square does."""
         odd = odd_part(p, root)
         x, y = (odd, minus(p, odd)) if sign(odd) else (minus(p, odd), odd)
         difference = minus(times(x, x), times(y, y))
-        if (first := self.of(x, bounds)) is None or (second := self.of(difference, bounds)) is None:
+        if (first := self.of(x, facts)) is None or (second := self.of(difference, facts)) is None:
             return None
-        claim = 0 <= to_term(p)
-        absurd = by_dominance(claim, _added_up(0 <= to_term(difference), second), [_added_up(0 <= to_term(x), first)])
-        return [_Product((), (restated(claim, absurd),))]
+        larger, smaller = to_term(x), to_term(y)
+        squares = _added_up(make("lt" if _is_strict(second) else "le", smaller**2, larger**2), second)
+        return [_Product((), (sum_of_sides(_added_up(0 <= larger, first), squares),))]
 
-    def by_cauchy_schwarz(self, p: Poly, cross: Atom, bounds: Sequence[Bounds]) -> Sum | None:
+    def by_cauchy_schwarz(self, p: Poly, cross: Atom, facts: Sequence[Given]) -> Sum | None:
         if (b := binomial(p, cross)) is None or b.degree != 1:
             return None
         u, v = atom_term(cross).args
@@ -205,19 +204,43 @@ class _Expansion:
         if not sign(weight):
             return None
         law = axiom_at("cauchy_schwarz", turned, v)
-        rest = self.of(minus(p, times(weight, gap(law.claim))), bounds)
+        rest = self.of(minus(p, times(weight, gap(law.claim))), facts)
         return None if rest is None else [_Product((weight,), (law,)), *rest]
 
 
-def expansion(task: Task) -> Theorem | None:
-    goal = task.goal
+def _proof(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+    with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
+        if (found := _Expansion().of(gap(goal), [given for fact in facts for given in given_by(fact)])) is not None:
+            return _added_up(goal, found)
+    return None
+
+
+def _by_contraposition(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+    """Where a fact bounds x only implicitly, as x**2 <= a*x + b does, a bound on x follows if its denial breaks it."""
+    denied = opposite(goal)
+    for x in [x for side in goal.args if side.op == "var" for x in atoms(normal(side))]:
+        for fact in facts:
+            if fact.op in ("le", "lt") and x.term in fact.free and bound_on(x, fact) is None:
+                broken = _proof(opposite(fact), [denied, *[other for other in facts if other is not fact]])
+                return broken and tautology(goal, discharge(denied, broken), assume(fact))
+    return None
+
+
+def _expanded(goal: Term, facts: Sequence[Term]) -> Theorem | None:
     if goal.op == "not" and is_comparison(equation := goal.args[0]) and equation.op == "eq":
         goal = equation.args[1] < equation.args[0]  # a divisor is usually positive
-    if goal.op not in ("le", "lt") or (task.facts and (task.absorbing or task.guessed)):
+    if goal.op not in ("le", "lt"):
         return None
-    with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
-        bounds = [bound for fact in task.facts if is_comparison(fact) for bound in bounds_from(fact)]
-        content, common, p = numerator(goal)
-        if (found := _Expansion().of(p, bounds)) is not None:
-            return _added_up(goal, _multiplied(found, {common: content}))
-    return None
+    return _proof(goal, facts) or _by_contraposition(goal, facts)
+
+
+def expansion(task: Task) -> Theorem | None:
+    if task.facts and (task.absorbing or task.guessed):
+        return None
+    if task.goal.op != "and":
+        return _expanded(task.goal, task.facts)
+    goals = list(parts("and", task.goal))
+    proofs = list(takewhile(bool, (_expanded(goal, task.facts) for goal in goals)))
+    if not proofs:
+        return None
+    return tautology(task.goal, *proofs, *([task.prove(all_of(*goals[len(proofs) :]))] if goals[len(proofs) :] else []))

@@ -1,18 +1,18 @@
 """Get rid of a root: multiply by the conjugate, or take the root as a variable."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from math import comb, lcm
+from math import lcm
 
 from symbolic.kernel.logic import gap
 from symbolic.kernel.polynomial import POSITIVE, UNIT, Atom, Poly, minus, single, times, total, whole_power
 from symbolic.kernel.rules import Theorem, assume, combine, discharge, tautology
 from symbolic.kernel.terms import Sort, Term, eq, num
 from symbolic.search.forms import atoms, binomials, coefficients, is_constant, negated, nested_atoms, strict_sign
-from symbolic.search.inference import Later, above_zero, evident, opposite
+from symbolic.search.inference import Later, above_zero, evident
 from symbolic.search.methods.subtraction import eliminating, subtracting
-from symbolic.search.powers import power_of_root
+from symbolic.search.powers import by_dominance, power_of_root
 from symbolic.search.rebuild import atom_term, to_term
 from symbolic.search.task import Plan, Task
 
@@ -61,13 +61,6 @@ def odd_part(p: Poly, a: Atom) -> Poly:
     """The terms that hold an odd power of this root."""
     unit = _unit(p, a)
     return {m: c for m, c in p.items() if (e := dict(m.factors).get(a)) and e / unit % 2}
-
-
-def by_dominance(goal: Term, powers: Theorem, x: Sequence[Theorem], n: int = 2) -> Theorem:
-    """By logic this gives the goal x >= y, from x**n >= y**n and from x being a product of nonnegative factors."""
-    denied = assume(opposite(goal))
-    excess = [(num(comb(n, k)), (denied,) * k + tuple(x) * (n - k)) for k in range(1, n + 1)]
-    return discharge(denied.claim, combine(num(0) < 0, [(num(1), (powers,)), *excess]))
 
 
 def conjugate(task: Task) -> Iterator[Plan]:

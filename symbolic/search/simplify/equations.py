@@ -53,7 +53,7 @@ def _solved_for(fact: Term, b: Binomial) -> Later:
 
     root = value ** (1 / Fraction(b.degree))
     powers = partial(multiple, eq(x**b.degree, value), -1 / lead, fact)
-    return Later(eq(x, root), lambda: root_of_comparison(powers(), b.degree, x, root))
+    return Later(eq(x, root), lambda: root_of_comparison(powers(), b.degree))
 
 
 def _solutions(fact: Term) -> Iterator[Fact]:

@@ -9,6 +9,7 @@ from functools import cache, partial
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, UNIT, Atom, Poly, scale, sign
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import Sort, Term, make, num
+from symbolic.search.bounds import bound_on, root_of_bound
 from symbolic.search.forms import (
     Binomial,
     binomials,
@@ -22,7 +23,6 @@ from symbolic.search.forms import (
     within,
 )
 from symbolic.search.inference import Later, multiple
-from symbolic.search.powers import root_of_bound
 from symbolic.search.rebuild import atom_term, to_term
 from symbolic.search.simplify.signs import twin
 from symbolic.search.task import Plan, Task
@@ -101,8 +101,8 @@ def _plan(task: Task, fact: Term, b: Binomial) -> Plan:
         return partial(task.change, {x: new}, {new: x}, {new: lambda claim: multiple(claim, 1 / lead, fact)})
     if (power := _unit(task, b)) != 1:
         return partial(rescale, task, b.x, power)
-    if b.degree != 1:
-        return partial(task.prove, task.goal, [*task.without(fact), root_of_bound(fact, b, 1)])
+    if b.degree != 1 and (reading := bound_on(b.x, fact)):
+        return partial(task.prove, task.goal, [*task.without(fact), root_of_bound(fact, reading, 1)])
     s = next(task.new_variables("s", Sort.POS if fact.op == "lt" else Sort.NONNEG))
     if side > 0 and sign(edge) == POSITIVE:
         value, slack, weight = 1 + s if bound is num(1) else bound * (1 + s), x / bound - 1, 1 / to_term(edge)
