@@ -1,14 +1,14 @@
 """Ask the untrusted prover, and accept only a kernel theorem of the very formula asked for."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from time import monotonic
 
 from symbolic.kernel.domain import defined
 from symbolic.kernel.logic import ALWAYS, shape
 from symbolic.kernel.rules import Theorem, assume, tautology
-from symbolic.kernel.terms import TRUE, KernelError, Term, all_of, substitute, var
+from symbolic.kernel.terms import TRUE, KernelError, Term, substitute
 from symbolic.search.prover import Effort, NotProved, prove
-from symbolic.search.simplify.signs import lower_bounds, ranges
 
 
 class Prover:
@@ -42,6 +42,17 @@ class Prover:
         return theorem
 
 
+def _definitions_behind(formula: Term, facts: Sequence[Term]) -> list[Term]:
+    """The facts x == value that define the formula's variables, those that define theirs, and so on."""
+    definitions = {fact.args[0]: fact for fact in facts if fact.op == "eq"}
+    found, wanted = set(), list(formula.free)
+    while wanted:
+        if (fact := definitions.pop(wanted.pop(), None)) is not None:
+            found.add(fact)
+            wanted += fact.free
+    return [fact for fact in facts if fact in found]
+
+
 class Definedness:
     """Proofs that every term of some formulas has a value.
 
@@ -53,29 +64,23 @@ class Definedness:
         self._assumptions = assumptions
         self.theorems: list[Theorem] = []
         self.open = [formula for formula in dict.fromkeys([*assumptions, goal]) if defined(formula) is not TRUE]
-        for formula in [formula for formula in self.open if not defined(formula).free]:
-            if shape(defined(formula)) == ALWAYS:
-                self.theorems.append(tautology(defined(formula)))
-                self.open.remove(formula)
 
-    @property
-    def _usable(self) -> list[Term]:
-        return [formula for formula in self._assumptions if formula not in self.open]
-
-    def _close(
-        self, formulas: Sequence[Term], given: Sequence[Term], prover: Prover, effort: Effort, deadline: float
-    ) -> bool:
-        if (theorem := prover(all_of(*map(defined, formulas)), given, effort, deadline)) is not None:
+    def _close(self, formula: Term, prover: Prover, effort: Effort, deadline: float) -> bool:
+        """Nearly always the signs of the variables are enough, or else their definitions."""
+        condition = defined(formula)
+        if shape(condition) == ALWAYS:
+            theorem: Theorem | None = tautology(condition)
+        else:
+            usable = [other for other in self._assumptions if other not in self.open]
+            definitions = _definitions_behind(condition, usable)
+            spelt_out = reduce(lambda f, equation: substitute(f, dict([equation.args])), definitions[::-1], condition)
+            theorem = prover(condition, definitions if shape(spelt_out) == ALWAYS else usable, effort, deadline)
+        if theorem is not None:
             self.theorems.append(theorem)
-            self.open = [formula for formula in self.open if formula not in formulas]
+            self.open.remove(formula)
         return theorem is not None
 
     def prove(self, prover: Prover, effort: Effort, deadline: float) -> bool:
-        # Nearly always the signs of single variables are enough, and one proof does for all such formulas.
-        reasons = ranges(lower_bounds(self._usable))
-        signed = {x: var(x.name, sort) for x, (_, sort) in reasons.items()}
-        if evident := [formula for formula in self.open if shape(substitute(defined(formula), signed)) == ALWAYS]:
-            self._close(evident, [bound for bound, _ in reasons.values()], prover, effort, deadline)
-        while any([self._close([formula], self._usable, prover, effort, deadline) for formula in self.open]):  # noqa: C419 (try each)
+        while any([self._close(formula, prover, effort, deadline) for formula in list(self.open)]):  # noqa: C419 (try each)
             pass
         return not self.open

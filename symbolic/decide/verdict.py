@@ -16,7 +16,7 @@ from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import FALSE, TRUE, Term, subterms
 from symbolic.points.exact import Evaluation, Point, Truth
 from symbolic.points.guess import Guesses
-from symbolic.points.plan import Problem, variables_of
+from symbolic.points.plan import Problem
 from symbolic.points.search import Search
 from symbolic.search.prover import Effort
 
@@ -70,7 +70,8 @@ _ROUNDS = (
 class _Inquiry:
     def __init__(self, goal: Term, assumptions: Sequence[Term], deadline: float) -> None:
         self.goal, self.assumptions, self.deadline = goal, tuple(assumptions), deadline
-        self.variables = tuple(variables_of(*assumptions, goal))
+        self.terms = list(subterms(*assumptions, goal))
+        self.variables = tuple([term for term in self.terms if term.op == "var"])
         self.prover = Prover()
         self.guesses = Guesses.meeting(self.assumptions, self.variables)
         self.counterexamples = self._search(self.assumptions, ~goal)
@@ -116,7 +117,7 @@ class _Inquiry:
             point = point or _glance(self.counterexamples)
             return point is not None
 
-        if _is_small(self.goal, *self.assumptions) or not is_refuted():
+        if _is_small(self.terms) or not is_refuted():
             self.theorem = self.prover(self.goal, self.assumptions, Effort.QUICK, self._after(_QUICK_SHARE), is_refuted)
         return None if point is None else self.refuted(point)
 
@@ -149,14 +150,15 @@ class _Inquiry:
             missing = "no point was found that meets the assumptions, and no contradiction among them"
         elif not missing and self.theorem is not None:
             missing = "the claim follows if all its terms have values, and that was not proved"
-        work = sum([search.work for search in (self.counterexamples, self.witnesses, *self.gaps.values())], Counter())
+        work = Counter[str]()
+        for search in (self.counterexamples, self.witnesses, *self.gaps.values()):
+            work.update(search.work)
         tried = (*self.prover.tried, *[f"{count:,} {what}" for what, count in work.items()])
         return Decision("unknown", missing=missing or "neither a proof nor a counterexample was found", tried=tried)
 
 
-def _is_small(*formulas: Term) -> bool:
+def _is_small(terms: Sequence[Term]) -> bool:
     """Whether multiplying out is likely to take less time than drawing some points. It cannot be cut short."""
-    terms = list(subterms(*formulas))
     exponents = [term.args[1] for term in terms if term.op == "pow" and term.free]
     return len(terms) < 150 and all(part.value <= 4 for part in subterms(*exponents))
 

@@ -131,12 +131,13 @@ def induction(t: Term, claim: Term) -> Theorem:
     return _conclude("induction", implies(base & step, forall(t, claim)))
 
 
-def rewrite(equation: Theorem, hole: Term, context: Term) -> Theorem:
-    """From a = b: the formula `context` with a in the hole implies it with b there."""
+def rewrite(equation: Theorem, hole: Term, context: Term, backwards: bool = False) -> Theorem:
+    """From a = b: the formula `context` with a in the hole implies it with b there. Or backwards."""
     claim = unfold(equation.claim)
     if claim.op != "eq" or hole.op != "var" or hole.sort is not claim.args[0].sort:
         raise KernelError(f"cannot rewrite {hole!r} with {claim!r}")
-    return _conclude("rewrite", implies(*[substitute(context, {hole: side}) for side in claim.args]), [equation])
+    with_a, with_b = (context if side is hole else substitute(context, {hole: side}) for side in claim.args)
+    return _conclude("rewrite", implies(with_b, with_a) if backwards else implies(with_a, with_b), [equation])
 
 
 def square(term: Term) -> Theorem:

@@ -74,13 +74,14 @@ SIGNATURES: Mapping[str, list[tuple[Sort, ...]]] = {
     "chance": [(V, PROP, R, R), (Sort.VEC_SEQ, PROP, R, R)],
 }
 _RESULT = {(op, *row[:-1]): row[-1] for op, rows in SIGNATURES.items() for row in rows}
+_ALONE = {op: frozenset([op]) for op in ("var", "num", "named", *SIGNATURES)}
 _interned: dict[tuple[object, ...], Term] = {}
 
 
 class _Draft:
     """A term before it is sealed. Plain assignment is much quicker than going round `__setattr__`."""
 
-    __slots__ = ("op", "args", "sort", "range", "name", "value", "free", "height")
+    __slots__ = ("op", "args", "sort", "range", "name", "value", "free", "ops", "height")
 
 
 class Term(_Draft):
@@ -94,6 +95,7 @@ class Term(_Draft):
     name: str  # of a variable or a named term
     value: Fraction  # of a numeral
     free: frozenset[Term]
+    ops: frozenset[str]  # every operation in the term
     height: int  # how deeply binders nest
 
     def __init__(self) -> None:
@@ -144,13 +146,14 @@ def _intern(key: tuple[Any, ...], sort: Sort, name: str = "", value: Fraction = 
         return _interned[key]
     op, args = key[:2]
     new: Any = _Draft()
-    free, height = frozenset([new]) if op == "var" else _CLOSED, 0
+    free, ops, height = frozenset([new]) if op == "var" else _CLOSED, _ALONE[op], 0
     for arg in args:
         free, height = arg.free if free <= arg.free else free | arg.free, arg.height if arg.height > height else height
+        ops = arg.ops if ops <= arg.ops else ops if arg.ops <= ops else ops | arg.ops
     if op in BINDERS:  # the radius of a `chance` lies outside the binder's scope
         free, height = (args[1].free - {args[0]}).union(*[arg.free for arg in args[2:]]), height + 1
     new.op, new.args, new.sort, new.range, new.name = op, args, R if sort in _RANGES else sort, sort, name
-    new.value, new.free, new.height, new.__class__ = value, free, height, Term
+    new.value, new.free, new.ops, new.height, new.__class__ = value, free, ops, height, Term
     return _interned.setdefault(key, new)
 
 

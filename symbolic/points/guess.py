@@ -17,21 +17,24 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from symbolic.kernel.polynomial import TooLarge
-from symbolic.kernel.terms import TRUE, Sort, Term
+from symbolic.kernel.terms import TRUE, Sort, Term, subterms
 from symbolic.points.exact import Evaluation, NoValue, Number, Point, Undecided, Value
 from symbolic.points.lanes import Lanes
+from symbolic.points.plan import range_of
 from symbolic.points.roots import ZERO
 from symbolic.points.rounding import approximately, decimals, length
 
 # All are squares, so that their roots are rational.
 _MILD = (1.0, 1.0, 0.0, 4.0, 0.25)
 _MODERATE = (1.0, 0.01, 0.04, 0.16, 0.25, 0.64, 2.25, 4.0, 9.0, 25.0, 100.0)
+_UNSQUARE = (1.0, 1.0, 1.0, 2.0, 0.5, 3.0, 1.5, 6.0, 8.0, 0.75, 0.9, 18.0)  # for roots such as sqrt(2*x)
 _LOPSIDED = (1.0, 1.0, 1.0, 1.0, 1e8, 1e-8)
 _EXTREME = (1.0, 1.0, 0.0, 1e4, 1e-4, 1e8, 1e-8, 1e16, 1e-16)
-_KINDS = [(1.0,)] * 2 + [_MILD] * 10 + [_MODERATE] * 14 + [_LOPSIDED] * 10 + [_EXTREME] * 12  # one for each guess
+_KINDS = [(1.0,)] * 2 + [_MILD] * 10 + [_MODERATE] * 14 + [_UNSQUARE] * 16 + [_LOPSIDED] * 10 + [_EXTREME] * 12
 _ROUNDER = [1.0, 4.0, 0.25, *[float(f"1e{sign}{k}") for k in range(2, 16, 2) for sign in "+-"]]
 _MEETS = {(1, True): gt, (1, False): ge, (-1, True): lt, (-1, False): le, (0, False): eq}
-_MOST_PROPOSALS, _MOST_BITS = 2, 1500
+_MOST_CANDIDATES, _MOST_PROPOSALS, _MOST_BITS = 6, 2, 1500
+_COMMON_DENOMINATOR = 2**6 * 3**3 * 5**4 * 7
 _Real = TypeVar("_Real", float, Fraction)
 Confirms = Callable[[Point], bool]
 
@@ -62,17 +65,18 @@ def _bounds(given: Sequence[Term], variables: Sequence[Term]) -> list[_Bound]:
         options = []
         for side, (alone, edge) in (-1, formula.args), (1, formula.args[::-1]):
             x = alone.args[0] if alone.op == "norm" else alone
-            if x.op == "var" and x not in edge.free:
+            if x.op == "var" and x not in edge.free and not (edge is ZERO and formula in range_of(x)):
                 options.append(_Bound(x, edge, side * (formula.op != "eq"), formula.op == "lt", x is not alone))
         found += [max(options, key=lambda bound: variables.index(bound.x))] if options[1:] else options
     return found
 
 
 @cache
-def _starts(position: int, is_vector: bool) -> list[float]:
+def _starts(position: int, sort: Sort) -> list[float]:
     """The values of a claim's first, second or later variable. Most numbers in a claim are meant to be positive."""
-    random, chance = Random(position), 0.4 if is_vector else 0.1
-    return [random.choice(kind) * (-1 if len(kind) > 1 and random.random() < chance else 1) for kind in _KINDS]
+    random, chance = Random(position), {Sort.VEC: 0.4, Sort.REAL: 0.1}.get(sort, 0)
+    values = [random.choice(kind) * (-1 if len(kind) > 1 and random.random() < chance else 1) for kind in _KINDS]
+    return [x or 1.0 for x in values] if sort is Sort.POS else values
 
 
 @cache
@@ -122,7 +126,7 @@ class Guesses:
     @staticmethod
     def meeting(given: Sequence[Term], variables: Sequence[Term]) -> Guesses:
         bounds = _bounds(given, variables)
-        starts = {v: _starts(i, v.sort is Sort.VEC) for i, v in enumerate(variables)}
+        starts = {v: _starts(i, v.range) for i, v in enumerate(variables)}
         return Guesses(given, bounds, starts, [_pressed(*pair) for pair in enumerate(bounds)])
 
     def witness(self, confirms: Confirms) -> Point | None:
@@ -133,7 +137,10 @@ class Guesses:
 
     def where(self, target: Term, confirms: Confirms) -> Point | None:
         """A point as plain as can be found, at which the target holds too."""
-        for lane in self._working(target)[:_MOST_PROPOSALS]:
+        if not (lanes := self._working(target)):
+            return None
+        lanes = self._rational_first(lanes)[:_MOST_CANDIDATES]
+        for lane in list(compress(lanes, self.lanes.blurred(lanes).where(target)))[:_MOST_PROPOSALS]:
             if (point := self._confirmed(lane, confirms)) is not None:
                 rounder, its_lane = self._roundest(target, lane)
                 return point if rounder is self else rounder._confirmed(its_lane, confirms) or point
@@ -144,6 +151,22 @@ class Guesses:
         for formula in reversed(self.given):
             working = working and list(filter(self.lanes.where(formula).__getitem__, working))
         return working
+
+    def _rational_first(self, lanes: list[int]) -> list[int]:
+        """First the lanes in which the roots that equations hold look like short fractions."""
+        parts = subterms(*[bound.edge for bound in self.bounds if not bound.side])
+        rows = [
+            self.lanes.of(term)
+            for term in parts
+            if term.op == "pow" and term.args[1].value.denominator != 1 or term.op == "pow" and term.args[1].op != "num"
+        ]
+        return (
+            sorted(
+                lanes, key=lambda i: any(abs(math.remainder(row[i] * _COMMON_DENOMINATOR, 1)) > 1e-5 for row in rows)
+            )
+            if rows
+            else lanes
+        )
 
     def _repairs(self, lane: int) -> list[tuple[_Bound, bool]]:
         rows = zip(self.bounds, self.pressed, self.moved, strict=True)

@@ -6,9 +6,13 @@ not wait for NumPy to load.
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
+from flint import arb
+
+from symbolic.kernel import intervals
 from symbolic.kernel.terms import KernelError, Term
 
 TIE = 1e-13  # numbers this close, for their size, count as equal
@@ -24,6 +28,7 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
     "floor": lambda x: x // 1,
     "named": lambda body, *shown: body,
 }
+_ON_BALLS: dict[str, Callable[..., Any]] = {**_OPERATIONS, **intervals.OPERATIONS}
 
 
 def _or_nan(operation: Callable[..., float], *arguments: object) -> float:
@@ -39,13 +44,22 @@ def _constant(term: Term) -> float:
 
 
 class Lanes:
-    def __init__(self, values: dict[Term, list[float]], count: int) -> None:
-        self.values, self.count = values, count
+    def __init__(
+        self, values: dict[Term, list[Any]], count: int, operations: Mapping[str, Callable[..., Any]] = _OPERATIONS
+    ) -> None:
+        self.values, self.count, self.operations = values, count, operations
+
+    def blurred(self, lanes: Sequence[int]) -> "Lanes":
+        """These lanes as balls a little wider than a rounding error. What holds of them is no accident of rounding."""
+        balls = {v: [arb(row[i], abs(row[i]) * TIE / 100) for i in lanes] for v, row in self.values.items()}
+        return Lanes(balls, len(lanes), _ON_BALLS)
 
     def of(self, term: Term) -> list[float]:
         if not term.args:
-            return self.values[term] if term.free else [_constant(term)] * self.count
-        if (operation := _OPERATIONS.get(term.op)) is None:
+            if term.free:
+                return self.values[term]
+            return [_constant(term) if self.operations is _OPERATIONS else intervals.enclose(term, {})] * self.count
+        if (operation := self.operations.get(term.op)) is None:
             raise KernelError(f"{term!r} has no numerical value")
         args = tuple(map(self.of, term.args))
         try:

@@ -1,6 +1,6 @@
 """The search for a point: sampling along plans, local optimisation, and z3. Seeded, and resumable with more effort."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -28,8 +28,8 @@ class Search:
     def __init__(self, problem: Problem, deadline: float) -> None:
         self.problem, self.deadline = problem, deadline
         self.held: Point = {}  # the caller sets a value for each of the problem's held variables
-        self.work = Counter[str]()
-        self._plans = Counter[bool]()
+        self.work: dict[str, int] = defaultdict(int)
+        self._plans = {False: 0, True: 0}  # how many have been made, unguided and guided
 
     @cached_property
     def random(self) -> Random:

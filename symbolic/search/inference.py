@@ -86,19 +86,19 @@ def rewritten(fact: Theorem, equation: Theorem) -> Theorem:
     """The fact with the equation's right side wherever its left side is written."""
     old = equation.claim.args[0]
     hole = hole_for(old, fact.claim)
-    return replaced(fact, equation, substitute(fact.claim, {old: hole}), hole)
+    return replaced(fact, equation, with_hole(fact.claim, old, hole), hole)
 
 
 def hole_for(term: Term, formula: Term) -> Term:
     return term if term.op == "var" else fresh(var("hole", term.sort), formula, term)
 
 
+def with_hole(formula: Term, term: Term, hole: Term) -> Term:
+    return formula if hole is term else substitute(formula, {term: hole})
+
+
 def reversed_equation(equation: Theorem) -> Theorem:
-    """For a variable on the left, rewriting x == x needs no normal form of the right side."""
     left, right = unfold(equation.claim).args
-    if left.op == "var":
-        hole = fresh(var("hole", left.sort), left)
-        return replaced(tautology(eq(left, left)), equation, eq(hole, left), hole)
     return tautology(eq(right, left), equation)
 
 

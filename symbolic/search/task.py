@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from itertools import count
 from typing import TYPE_CHECKING
 
+from symbolic.kernel import rules
 from symbolic.kernel.logic import shape
 from symbolic.kernel.polynomial import Atom, Poly
 from symbolic.kernel.rules import Theorem, combine, discharge, instantiate, tautology
@@ -26,8 +27,8 @@ from symbolic.search.inference import (
     opposite,
     replaced,
     restated,
-    reversed_equation,
     rewritten,
+    with_hole,
 )
 
 if TYPE_CHECKING:
@@ -179,13 +180,13 @@ class Task:
 
         moved: list[Fact] = []
         for fact in self.facts if facts is None else facts:
-            claim = substitute(claim_of(fact), {old: new})
+            claim = substitute(claim_of(fact), {old: new}) if old.free <= claim_of(fact).free else claim_of(fact)
             moved.append(fact if claim is claim_of(fact) else Later(claim, partial(carried, fact)))
         theorem = self.prove(substitute(self.goal, {old: new}), moved, cost)
         if theorem.claim is self.goal:
             return theorem
         hole = hole_for(old, self.goal)
-        return replaced(theorem, reversed_equation(proved()), substitute(self.goal, {old: hole}), hole)
+        return detach(rules.rewrite(proved(), hole, with_hole(self.goal, old, hole), backwards=True), theorem)
 
     def change(
         self,

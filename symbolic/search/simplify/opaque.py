@@ -1,7 +1,7 @@
 """Give plain names to whatever is not arithmetic, such as f(x), the dimension or a counter."""
 
 from collections.abc import Iterator
-from functools import cache
+from operator import attrgetter
 
 from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, frozen, sign
@@ -12,9 +12,10 @@ from symbolic.search.inference import Fact, Later, as_theorem
 from symbolic.search.task import Task
 
 _ARITHMETIC = {
-    *("num", "pi", "add", "sub", "neg", "mul", "div", "pow", "exp", "log", "abs", "min", "max", "ceil", "floor"),
+    *("var", "num", "pi", "add", "sub", "neg", "mul", "div", "pow", "exp", "log", "abs", "min", "max", "ceil", "floor"),
     *("zero", "dot", "norm", "le", "lt", "eq", "false", "not", "and", "or", "implies"),
 }
+_PLAIN_RANGES, _RANGE = frozenset(Sort) - {Sort.NAT, Sort.OP}, attrgetter("range")
 _RANGES = {POSITIVE: Sort.POS, NONNEGATIVE: Sort.NONNEG}
 _STEMS = {Sort.REAL: "a", Sort.NONNEG: "b", Sort.POS: "c", Sort.VEC: "v"}
 
@@ -38,9 +39,8 @@ def opaque_terms(*roots: Term) -> Iterator[Term]:
                 yield term
 
 
-@cache
 def has_opaque(term: Term) -> bool:
-    return not _is_arithmetic(term) or any(map(has_opaque, term.args))
+    return not (term.ops <= _ARITHMETIC and _PLAIN_RANGES.issuperset(map(_RANGE, term.free)))
 
 
 def _plain(fact: Term) -> Fact:

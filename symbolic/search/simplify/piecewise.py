@@ -1,6 +1,6 @@
 """Remove abs, min and max by cases, and ceil and floor by their bounds."""
 
-from functools import cache
+from collections.abc import Sequence
 
 from symbolic.kernel.rules import Theorem, assume, discharge, integer_gap, tautology
 from symbolic.kernel.terms import BINDERS, Sort, Term, num
@@ -9,16 +9,18 @@ from symbolic.search.powers import axiom_at
 from symbolic.search.task import Task
 
 
-@cache
-def _innermost(term: Term, ops: tuple[str, ...]) -> Term | None:
-    if term.op in BINDERS:
-        return None
-    inner = next((found for arg in term.args if (found := _innermost(arg, ops)) is not None), None)
-    return term if inner is None and term.op in ops else inner
+def _innermost(terms: Sequence[Term], ops: tuple[str, ...]) -> Term | None:
+    for term in terms:
+        if not term.ops.isdisjoint(ops) and term.op not in BINDERS:
+            if (inner := _innermost(term.args, ops)) is not None:
+                return inner
+            if term.op in ops:
+                return term
+    return None
 
 
 def _first(task: Task, *ops: str) -> Term | None:
-    return next((found for f in (*task.facts, task.goal) if (found := _innermost(f, ops)) is not None), None)
+    return _innermost((*task.facts, task.goal), ops)
 
 
 def branches(task: Task) -> Theorem | None:

@@ -58,9 +58,13 @@ def ranges(facts: Iterable[Term]) -> dict[Term, tuple[Term, Sort]]:
     return reasons
 
 
+def _is_unsigned_above(fact: Term) -> bool:
+    return fact.op in ("le", "lt") and fact.args[1].op == "var" and fact.args[1].range is Sort.REAL
+
+
 def lower_bounds(facts: Iterable[Term]) -> list[Term]:
     """The facts written as a constant below a variable, which are found with no normal form."""
-    return [fact for fact in facts if fact.op in ("le", "lt") and fact.args[1].op == "var" and not fact.args[0].free]
+    return [fact for fact in facts if _is_unsigned_above(fact) and not fact.args[0].free]
 
 
 def _renamed(
@@ -81,6 +85,8 @@ def rename_signed(task: Task) -> Theorem | None:
 
 def rename_written(task: Task) -> Theorem | None:
     """Only by facts that are written with the variable alone on the larger side."""
+    if not any(map(_is_unsigned_above, task.facts)):
+        return None
     return _renamed(task, ranges(lower_bounds(task.facts)), _from_bound) or _renamed(
         task, {fact.args[1]: (fact, Sort.POS) for fact in filter(_makes_positive, task.facts)}, _from_edge
     )
@@ -88,7 +94,7 @@ def rename_written(task: Task) -> Theorem | None:
 
 def _makes_positive(fact: Term) -> bool:
     """Whether the fact is written as a variable of unknown sign above a positive term, as in mu <= L."""
-    if fact.op not in ("le", "lt") or fact.args[1].op != "var" or fact.args[1].range is not Sort.REAL:
+    if not _is_unsigned_above(fact):
         return False
     edge = fact.args[0]
     is_worth_a_look = all(v.range in _SIGNED for v in edge.free)
