@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache
 from math import ceil
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from symbolic.kernel.polynomial import (
     NONNEGATIVE, ONE, POSITIVE, UNIT, UNSIGNED, Atom, Exponent, Monomial, Poly, Shared, as_fraction, atom, constant,
@@ -59,19 +59,22 @@ def _event(binder: Term) -> object:
 def _factored(p: Poly) -> list[tuple[Atom, Exponent]]:
     """A positive polynomial as a product of powers of positive atoms."""
     c, m, rest = primitive(p)
-    factors = [*m.factors, *([] if rest == ONE else [(atom("sum", (rest,), sign=POSITIVE, period=1), 1)])]
-    for whole, side in ((c.p, 1), (c.q, -1)):
-        # The last factor of a long integer may be composite: a cheap split is enough for soundness.
-        for base, count in whole.factor_smooth(15, 0) if whole.bit_length() < 2000 else [(whole, 1)]:
-            factors.append((atom("integer", (constant(fmpq(base)),), sign=POSITIVE, period=1), side * int(count)))
-    return factors
+    sums = [] if rest == ONE else [(atom("sum", (rest,), sign=POSITIVE, period=1), 1)]
+    return [*m.factors, *sums, *_primes(c.p, 1), *_primes(c.q, -1)]
+
+
+@cache
+def _primes(whole: fmpz, side: int) -> tuple[tuple[Atom, int], ...]:
+    """The last factor of a long integer may be composite: a cheap split is enough for soundness."""
+    found = whole.factor_smooth(15, 0) if whole.bit_length() < 2000 else [(whole, 1)]
+    return tuple((atom("integer", (constant(fmpq(n)),), sign=POSITIVE, period=1), side * int(k)) for n, k in found)
 
 
 def _power(p: Poly, q: Exponent) -> Poly:
     if q.denominator == 1 and (q.numerator >= 0 or (len(p) == 1 and next(iter(p)).sign == POSITIVE)):
         return whole_power(p, q.numerator)
     if sign(p) == POSITIVE:
-        return expand(monomial((a, e * q) for a, e in _factored(p)))
+        return expand(monomial([(a, q if e == 1 else e * q) for a, e in _factored(p)]))
     if not p:
         return p
     c, m, rest = primitive(p, signed=q.denominator == 1)

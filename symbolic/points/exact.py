@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
+from functools import cache
 from math import floor
 from typing import TypeAlias
 
@@ -16,7 +17,7 @@ from flint import fmpz
 
 from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import TooLarge, as_fraction, cleared
-from symbolic.kernel.terms import KernelError, Sort, Term, make, num, subterms
+from symbolic.kernel.terms import KernelError, R, Sort, Term, make, num, subterms
 from symbolic.points.enclosures import nearby_integer, sign_of
 from symbolic.search.rebuild import to_term
 
@@ -29,6 +30,7 @@ _ZERO, _ONE, _HALF = Fraction(0), Fraction(1), Fraction(1, 2)
 _RING: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv,
 }  # fmt: skip
+_ORDERS: dict[str, Callable[[int, int], bool]] = {"le": operator.le, "lt": operator.lt, "eq": operator.eq}
 
 
 class NoValue(Exception):
@@ -50,6 +52,7 @@ class Truth(Enum):
     UNDECIDED = "undecided"
 
 
+@cache
 def _tidy(term: Term) -> Number:
     try:
         form = normal(term)
@@ -105,7 +108,7 @@ def _power(base: Number, exponent: Number) -> Number:
     bits = max(abs(base.numerator), base.denominator).bit_length() - 1
     if abs(exponent.numerator) * bits > _MAX_POWER_BITS * exponent.denominator:
         return make("pow", base, exponent)
-    if exponent.denominator == 1:
+    if exponent.denominator == 1 or base == 1:
         return base**exponent.numerator
     if exponent.denominator <= bits:
         root = Fraction(*[int(fmpz(whole).root(exponent.denominator)) for whole in base.as_integer_ratio()])
@@ -139,14 +142,19 @@ class Evaluation:
         self.dimension = max([len(value) for value in point.values() if isinstance(value, tuple)], default=1)
 
     def number(self, term: Term) -> Number:
-        if term not in self.known:
-            self.known[term] = self._number(term)
-        if isinstance(value := self.known[term], tuple):
+        if (value := self.known.get(term)) is None:
+            value = self.known[term] = self._number(term)
+        if isinstance(value, tuple):
             raise KernelError(f"{term!r} is not a number")
         return value
 
     def _number(self, term: Term) -> Number:
         op = term.op
+        if op in _RING:
+            a, b = self.number(term.args[0]), self.number(term.args[1])
+            if op == "div" and sign(b) == 0:
+                raise NoValue(term)
+            return combine(op, a, b)
         if op in ("num", "pi"):
             return term.value if op == "num" else term
         if op in ("dot", "norm"):
@@ -155,12 +163,8 @@ class Evaluation:
         if op == "named":
             return self.number(term.args[0])
         match op, [self.number(arg) for arg in term.args]:
-            case ("div", [_, b]) if sign(b) == 0:
-                raise NoValue(term)
             case ("log", [a]) if sign(a) <= 0:
                 raise NoValue(term)
-            case (("add" | "sub" | "mul" | "div"), [a, b]):
-                return combine(op, a, b)
             case ("pow", [a, b]):
                 return _checked_power(term, a, b)
             case (("exp" | "log"), [a]):
@@ -200,6 +204,8 @@ class Evaluation:
 
     def holds(self, formula: Term) -> bool:
         """Connectives read from left to right, as in the kernel's `defined`."""
+        if formula.op in _ORDERS and formula.args[0].sort is R:
+            return _ORDERS[formula.op](compare(self.number(formula.args[0]), self.number(formula.args[1])), 0)
         match formula.op, formula.args:
             case ("false", ()):
                 return False
@@ -215,8 +221,6 @@ class Evaluation:
                 return not self.holds(a) or self.holds(b)
             case ("eq", (a, b)) if a.sort is Sort.VEC:
                 return all(sign(x) == 0 for x in self.vector(a - b))
-            case (("le" | "lt" | "eq"), (a, b)):
-                return bool(getattr(operator, formula.op)(compare(self.number(a), self.number(b)), 0))
         raise KernelError(f"{formula!r} cannot be evaluated")
 
     def truth(self, formula: Term) -> Truth:

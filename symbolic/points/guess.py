@@ -58,16 +58,50 @@ class _Bound(NamedTuple):
         return edge * (max(size, 1 / size) if size != 1 else size * 4) ** self.side
 
 
+def _is_positive(term: Term) -> bool:
+    return (
+        term is not ZERO and term.ops.isdisjoint(("sub", "neg", "log")) and all(v.range is Sort.POS for v in term.free)
+    )
+
+
+def _isolated(x: Term, left: Term, right: Term, side: int) -> tuple[Term, Term, int]:
+    """Undo the sums and products round x in the left side. `side` is 1 while that is the larger side, or -1, or 0."""
+    while left.op in ("add", "sub", "mul", "div") and (x in left.args[0].free) != (x in left.args[1].free):
+        is_first = x in left.args[0].free
+        inner, other = left.args if is_first else left.args[::-1]
+        if left.op == "add":
+            right = right - other
+        elif left.op == "sub":
+            right, side = (right + other, side) if is_first else (other - right, -side)
+        elif other.sort is Sort.VEC or not _is_positive(other) or (left.op == "div" and not is_first):
+            break
+        else:
+            right = right / other if left.op == "mul" else other * right
+        left = inner
+    return left, right, side
+
+
+def _bound(formula: Term, x: Term) -> _Bound | None:
+    low, high = formula.args
+    if (x in low.free) == (x in high.free):
+        return None
+    side = int(formula.op != "eq")
+    alone, edge, side = _isolated(x, *((high, low, side) if x in high.free else (low, high, -side)))
+    is_bound = alone is x or (alone.op == "norm" and alone.args[0] is x)
+    return _Bound(x, edge, side, formula.op == "lt", x is not alone) if is_bound else None
+
+
 def _bounds(given: Sequence[Term], variables: Sequence[Term]) -> list[_Bound]:
-    """An assumption is usually about the variable in it that was named last, so that is the one to move."""
-    found = []
+    """An assumption is about a variable that stands alone in it, or else a new one; of these, the one named last."""
+    found, seen = [], set[Term]()
     for formula in [formula for formula in given if formula.op in ("le", "lt", "eq")]:
-        options = []
-        for side, (alone, edge) in (-1, formula.args), (1, formula.args[::-1]):
-            x = alone.args[0] if alone.op == "norm" else alone
-            if x.op == "var" and x not in edge.free and not (edge is ZERO and formula in range_of(x)):
-                options.append(_Bound(x, edge, side * (formula.op != "eq"), formula.op == "lt", x is not alone))
-        found += [max(options, key=lambda bound: variables.index(bound.x))] if options[1:] else options
+        if not (formula.args[0] is ZERO and formula in range_of(formula.args[1])):
+            alone = [side.args[0] if side.op == "norm" else side for side in formula.args]
+            for x in sorted(formula.free, key=lambda v: (v not in alone, -variables.index(v))):
+                if (x in alone or x not in seen) and (bound := _bound(formula, x)):
+                    found.append(bound)
+                    seen |= formula.free
+                    break
     return found
 
 

@@ -7,7 +7,7 @@ as easy to land in as a wide one.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -22,6 +22,7 @@ def variables_of(*terms: Term) -> list[Term]:
     return [term for term in subterms(*terms) if term.op == "var"]
 
 
+@cache
 def range_of(variable: Term) -> list[Term]:
     """What a variable's range says of it."""
     if variable.range is Sort.NAT:

@@ -40,7 +40,8 @@ class Search:
         at, problem = Evaluation(point), self.problem
         allowed = (Truth.TRUE, Truth.NO_VALUE) if problem.lenient else (Truth.TRUE,)
         certain = [problem.target, *[formula for variable in problem.variables for formula in range_of(variable)]]
-        return all(at.truth(f) is Truth.TRUE for f in certain) and all(at.truth(f) in allowed for f in problem.given)
+        others = [formula for formula in problem.given if formula not in certain]
+        return all(at.truth(f) is Truth.TRUE for f in certain) and all(at.truth(f) in allowed for f in others)
 
     def confirms_rational(self, point: Point) -> bool:
         return _is_rational(point) and self.confirms(point)

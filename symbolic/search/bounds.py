@@ -12,6 +12,7 @@ from symbolic.kernel.polynomial import ONE, POSITIVE, Atom, Exponent, Poly, scal
 from symbolic.kernel.rules import Theorem, assume, combine
 from symbolic.kernel.terms import Term, make
 from symbolic.search.forms import (
+    Binomial,
     binomial,
     coefficients,
     common_unit,
@@ -68,30 +69,33 @@ def given_by(fact: Term) -> list[Given]:
     return found
 
 
+def as_bound(b: Binomial, scaled_by: Poly) -> Bound:
+    """For a binomial that is a fact's gap times `scaled_by`, and whose lead is evidently not 0."""
+    side = strict_sign(b.lead)
+    inverse = reciprocal(scale(side, b.lead))
+    return Bound(b.x, b.degree, side, scale(-side, times(b.rest, inverse)), times(scaled_by, inverse))
+
+
 @cache
 def bound_on(x: Atom, fact: Term) -> Bound | None:
     """The fact is read as it is written if it can be. Clearing its fractions would lengthen every later product."""
     b, weight = binomial(gap(fact), x), ONE
-    if b is None or b.degree < 0:
-        content, common, p = numerator(fact)
-        b, weight = binomial(p, x) if x.sign else None, reciprocal({common: content})
-    if b is None or not (side := strict_sign(b.lead)):
-        return None
-    inverse = reciprocal(scale(side, b.lead))
-    return Bound(x, b.degree, side, scale(-side, times(b.rest, inverse)), times(weight, inverse))
+    if (b is None or b.degree < 0) and x.sign:
+        b, weight = binomial(numerator(fact).poly, x), normal(numerator(fact).inverse_weight)
+    return as_bound(b, weight) if b and strict_sign(b.lead) else None
 
 
 def root_of_bound(fact: Fact, b: Bound, power: Exponent) -> Later:
     """From a positive bound on a power of a positive atom, the bound on this other power of it."""
     x, stated, k = atom_term(b.x), claim_of(fact), Fraction(b.degree) / power
-    if x not in stated.args or x in stated.args[b.side < 0].free:
-        stated = make(stated.op, *(to_term(b.edge), x if b.degree == 1 else x**b.degree)[:: b.side])
+    subject, edge = stated.args[:: -b.side]
+    if subject is not x or normal(edge) != b.edge:
+        stated = make(stated.op, *(x if b.degree == 1 else x**b.degree, to_term(b.edge))[:: -b.side])
 
     def proof() -> Theorem:
         given = as_theorem(fact)
-        return root_of_comparison(
-            given if given.claim is stated else combine(stated, [(to_term(b.weight), (given,))]), k
-        )
+        powers = given if given.claim is stated else combine(stated, [(to_term(b.weight), (given,))])
+        return root_of_comparison(powers, k)
 
     return Later(make(stated.op, *[side ** (1 / k) for side in stated.args]), proof)
 

@@ -67,6 +67,7 @@ def _absorb(task: Task) -> Theorem | None:
 # These read the facts as written, and work out only the normal forms that they need.
 FIRST_STEPS: list[Callable[[Task], Theorem | None]] = [
     equations.written_definitions,
+    logic.by_signs,
     signs.rename_written,
     equations.definitions,
     piecewise.branches,

@@ -6,7 +6,7 @@ less than a change of variable for each bound.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import chain, islice, takewhile
@@ -98,6 +98,19 @@ def _shared_zeros(p: Poly) -> list[tuple[Atom, Exponent]]:
     return [(a, e) for a in first if (e := min(coefficients(p, a)))]
 
 
+def _radicand(root: Atom) -> Atom | None:
+    """The atom that is the square of this one, as dot(v, v) is of norm(v)."""
+    if root.period != 2 or len(root.parts[-1]) != 1:
+        return None
+    ((m, c),) = root.parts[-1].items()
+    return m.factors[0][0] if c == 1 and [e for _, e in m.factors] == [1] else None
+
+
+def _in_roots(p: Poly, roots: Mapping[Atom, Atom]) -> Poly:
+    """With each of these radicands as the square of its root, which the normal form would undo."""
+    return {monomial([(roots[a], 2 * e) if a in roots else (a, e) for a, e in m.factors]): c for m, c in p.items()}
+
+
 def _as_one_square(p: Poly) -> Sum | None:
     """p as an evidently nonnegative weight times squared factors."""
     powers = Counter(a for a, _ in {pair for m in p for pair in m.factors})
@@ -111,10 +124,10 @@ def _as_one_square(p: Poly) -> Sum | None:
     return [_Product((weight,), tuple(square(to_term(q)) for q, k in squared for _ in range(k // 2)))]
 
 
-def _pivots(p: Poly) -> Iterator[tuple[Poly, Term]]:
+def _pivots(p: Poly, unrolled: Poly) -> Iterator[tuple[Poly, Term]]:
     """Each (a, root), where a is positive and 4*a*p - root**2 has lost a variable."""
     yield from (pivot for pivot in gram_pivots(p) if sign(pivot[0]) == POSITIVE)
-    yield from ((a, 2 * to_term(a) * y + to_term(b)) for y, a, b, _ in quadratics(p) if sign(a) == POSITIVE)
+    yield from ((a, 2 * to_term(a) * y + to_term(b)) for y, a, b, _ in quadratics(unrolled) if sign(a) == POSITIVE)
 
 
 def _is_forced(p: Poly, given: Given, bound: Bound, facts: Sequence[Given]) -> bool:
@@ -172,15 +185,20 @@ class _Expansion:
         if any(a.op in ("exp", "log", "pow", "inverse", "min", "max", "abs", "ceil") for a in present):
             return None
         roots = [a for a in present if a.period and root_order(a, p) == 2]
-        if roots := [a for a in roots if not is_constant(a)] or roots * all(map(is_constant, present)):
-            return self.by_conjugate(p, roots[-1], facts)
-        if (pivot := next(_pivots(p), None)) is not None:
+        roots = [a for a in roots if not is_constant(a)] or roots * all(map(is_constant, present))
+        simple = {radicand: a for a in present if (radicand := _radicand(a))}
+        if compound := [a for a in roots if a not in simple.values()]:
+            return self.by_conjugate(p, compound[-1], facts)
+        unrolled = _in_roots(p, simple) if simple else p
+        if (pivot := next(_pivots(p, unrolled), None)) is not None:
             four_a, part = scale(4, pivot[0]), square(pivot[1])
             rest = self.of(minus(times(four_a, p), gap(part.claim)), facts)
             if rest is not None:
                 return _multiplied([_Product((), (part,)), *rest], reciprocal(four_a))
-        elif whole := _as_one_square(p):
+        elif whole := _as_one_square(unrolled):
             return whole
+        if roots:
+            return self.by_conjugate(p, roots[-1], facts)
         crosses = [a for a in present if a.op == "dot" and not a.sign]
         lengths_matter = any(a.op == "norm" for a in present)  # and not just their squares
         return self.by_cauchy_schwarz(p, crosses[0], facts) if crosses and lengths_matter else None

@@ -45,7 +45,7 @@ def quadratics(p: Poly) -> list[tuple[Term, Poly, Poly, Poly]]:
     for x in atoms(p):
         parts = coefficients(p, x)
         half = max(parts) / num(2).value
-        if half > 0 and set(parts) == {0, half, 2 * half} and not x.period:
+        if half > 0 and set(parts) == {0, half, 2 * half} and x.period != 1:
             found.append((bool(x.sign), atom_term(x) ** half, parts[2 * half], parts[half], parts[0]))
     found.sort(key=lambda q: (q[0], sign(q[2]) != POSITIVE, len(q[2])))
     return [q[1:] for q in found]

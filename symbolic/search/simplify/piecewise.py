@@ -1,12 +1,15 @@
 """Remove abs, min and max by cases, and ceil and floor by their bounds."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from symbolic.kernel.rules import Theorem, assume, discharge, integer_gap, tautology
-from symbolic.kernel.terms import BINDERS, Sort, Term, num
-from symbolic.search.inference import Fact
+from symbolic.kernel.rules import Theorem, assume, discharge, instantiate, integer_gap, tautology
+from symbolic.kernel.terms import BINDERS, Sort, Term, implies, num, var
+from symbolic.search.inference import Fact, detach
 from symbolic.search.powers import axiom_at
 from symbolic.search.task import Task
+
+_ARGUMENTS, _ANYTHING = (var("a"), var("b")), var("P", Sort.PROP)
 
 
 def _innermost(terms: Sequence[Term], ops: tuple[str, ...]) -> Term | None:
@@ -23,19 +26,30 @@ def _first(task: Task, *ops: str) -> Term | None:
     return _innermost((*task.facts, task.goal), ops)
 
 
+@cache
+def _by_cases(op: str) -> tuple[list[Theorem], Theorem]:
+    """The value in each of the two cases, and that what holds in both of them holds. Instances take no normal form."""
+    definition = axiom_at(op, *_ARGUMENTS[: 1 if op == "abs" else 2])
+    cases = [case.args for case in definition.claim.args]
+    first, second = (implies(case, _ANYTHING) for case, _ in cases)
+    values = [tautology(value, definition, assume(case)) for case, value in cases]
+    return values, tautology(implies(first, implies(second, _ANYTHING)))
+
+
 def branches(task: Task) -> Theorem | None:
     if (term := _first(task, "abs", "min", "max")) is None:
         return None
-    definition = axiom_at(term.op, *term.args)
-    (first, first_value), (second, second_value) = (case.args for case in definition.claim.args)
-    proofs = []
-    for case, value in ((first, first_value), (second, second_value)):
-        equation = tautology(value, definition, assume(case))
+    values, either = _by_cases(term.op)
+    arguments = dict(zip(_ARGUMENTS, term.args, strict=False))
+    both = instantiate(either, {**arguments, _ANYTHING: task.goal})
+    for value in values:
+        equation = instantiate(value, arguments)
+        (case,) = equation.hypotheses
         theorem = task.rewrite(equation, [*task.facts, case])
         if case not in theorem.hypotheses or case in task.facts:
             return theorem
-        proofs.append(discharge(case, theorem))
-    return tautology(task.goal, *proofs)
+        both = detach(both, discharge(case, theorem))
+    return both
 
 
 def roundings(task: Task) -> Theorem | None:

@@ -6,10 +6,11 @@ Once every fact is absorbed, the goal is a statement about free positive variabl
 from fractions import Fraction
 from functools import cache, partial
 
+from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, UNIT, Atom, Poly, scale, sign
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import Sort, Term, make, num
-from symbolic.search.bounds import bound_on, root_of_bound
+from symbolic.search.bounds import as_bound, root_of_bound
 from symbolic.search.forms import (
     Binomial,
     binomials,
@@ -101,7 +102,8 @@ def _plan(task: Task, fact: Term, b: Binomial) -> Plan:
         return partial(task.change, {x: new}, {new: x}, {new: lambda claim: multiple(claim, 1 / lead, fact)})
     if (power := _unit(task, b)) != 1:
         return partial(rescale, task, b.x, power)
-    if b.degree != 1 and (reading := bound_on(b.x, fact)):
+    if b.degree != 1:
+        reading = as_bound(b, normal(numerator(fact).inverse_weight))
         return partial(task.prove, task.goal, [*task.without(fact), root_of_bound(fact, reading, 1)])
     s = next(task.new_variables("s", Sort.POS if fact.op == "lt" else Sort.NONNEG))
     if side > 0 and sign(edge) == POSITIVE:
