@@ -8,11 +8,11 @@ from math import inf
 from symbolic.kernel.polynomial import TooLarge
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import FALSE
+from symbolic.search.expansion.goals import expansion
 from symbolic.search.inference import opposite
 from symbolic.search.methods import (
     bisection,
     constants,
-    expansion,
     factoring,
     facts,
     implicit,
@@ -71,7 +71,7 @@ FIRST_STEPS: list[Callable[[Task], Theorem | None]] = [
     signs.rename_written,
     equations.definitions,
     piecewise.branches,
-    expansion.expansion,
+    expansion,
 ]
 SIMPLIFICATIONS: list[Callable[[Task], Theorem | None]] = [
     signs.rename_signed,

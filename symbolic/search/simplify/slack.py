@@ -10,7 +10,7 @@ from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, UNIT, Atom, Poly, scale, sign
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import Sort, Term, make, num
-from symbolic.search.bounds import as_bound, root_of_bound
+from symbolic.search.expansion.bounds import as_bound, root_of_bound
 from symbolic.search.forms import (
     Binomial,
     binomials,

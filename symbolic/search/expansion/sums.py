@@ -1,4 +1,4 @@
-"""Write the goal as a sum of products of facts and squares, in exact arithmetic, with no guess and no sampling.
+"""Write a polynomial as a sum of products of facts and squares.
 
 Given x >= b, a polynomial is expanded in powers of x - b. Each coefficient is then free of x, and is treated in the
 same way, until it is evident or a square can be completed. The kernel sees only the finished sum, so this costs far
@@ -8,15 +8,11 @@ less than a change of variable for each bound.
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import reduce
-from itertools import chain, islice, takewhile
-from typing import NamedTuple
+from itertools import chain, islice
 
 from symbolic.kernel.logic import gap
-from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import (
     NONNEGATIVE,
-    ONE,
     POSITIVE,
     UNIT,
     Atom,
@@ -30,15 +26,24 @@ from symbolic.kernel.polynomial import (
     sign,
     times,
 )
-from symbolic.kernel.rules import Theorem, assume, combine, discharge, square, tautology
-from symbolic.kernel.terms import KernelError, Term, all_of, make
-from symbolic.search.bounds import Bound, Given, Series, bound_on, bounds_in_turn, given_by, in_slack, trend
+from symbolic.kernel.rules import Theorem, square
+from symbolic.kernel.terms import KernelError, Term, make
+from symbolic.search.expansion.bounds import (
+    Bound,
+    Given,
+    Series,
+    bounds_in_turn,
+    given_by,
+    in_slack,
+    left_by,
+    trend,
+)
+from symbolic.search.expansion.products import Product, Sum, added_up, is_strict, multiplied
 from symbolic.search.forms import (
     atoms,
     binomial,
     coefficients,
     factors,
-    is_comparison,
     is_constant,
     lone,
     negated,
@@ -46,50 +51,14 @@ from symbolic.search.forms import (
     reciprocal,
     stripped,
 )
-from symbolic.search.inference import Fact, as_theorem, claim_of, opposite
+from symbolic.search.inference import claim_of
 from symbolic.search.methods.quadratic import quadratics
 from symbolic.search.methods.roots import odd_part, root_order
 from symbolic.search.methods.vectors import gram_pivots
 from symbolic.search.powers import axiom_at, sum_of_sides
 from symbolic.search.rebuild import atom_term, to_term
-from symbolic.search.simplify.logic import parts
-from symbolic.search.task import Task
 
 MAX_TERMS, MAX_STEPS = 40, 16
-
-
-class _Product(NamedTuple):
-    """The weight, whose factors are left apart until the whole sum is found, times the facts."""
-
-    weight: tuple[Poly, ...]
-    facts: tuple[Fact, ...] = ()
-
-
-Sum = list[_Product]
-
-
-def _multiplied(products: Sum, *weight: Poly, facts: tuple[Fact, ...] = ()) -> Sum:
-    return [_Product(weight + part.weight, facts + part.facts) for part in products]
-
-
-def _weight(part: _Product) -> Term:
-    simple = reduce(times, [p for p in part.weight if len(p) == 1], ONE)
-    return reduce(Term.__mul__, [to_term(p) for p in part.weight if len(p) != 1], to_term(simple))
-
-
-def _is_strict(products: Sum) -> bool:
-    return any(
-        all(claim_of(fact).op == "lt" for fact in facts) and all(sign(p) == POSITIVE for p in weight)
-        for weight, facts in products
-    )
-
-
-def _added_up(claim: Term, products: Sum) -> Theorem:
-    """The products with no fact are evident, and the kernel finds them left over."""
-    proofs = {fact: as_theorem(fact) for fact in {fact: None for part in products for fact in part.facts}}
-    return combine(
-        claim, [(_weight(part), tuple(map(proofs.__getitem__, part.facts))) for part in products if part.facts]
-    )
 
 
 def _shared_zeros(p: Poly) -> list[tuple[Atom, Exponent]]:
@@ -121,7 +90,7 @@ def _as_one_square(p: Poly) -> Sum | None:
     if number < 0 or any(k % 2 for _, k in squared):
         return None
     weight = scale(number, product((q, k) for q, k in found if sign(q)))
-    return [_Product((weight,), tuple(square(to_term(q)) for q, k in squared for _ in range(k // 2)))]
+    return [Product((weight,), tuple(square(to_term(q)) for q, k in squared for _ in range(k // 2)))]
 
 
 def _pivots(p: Poly, unrolled: Poly) -> Iterator[tuple[Poly, Term]]:
@@ -144,7 +113,7 @@ class _Expansion:
 
     def of(self, p: Poly, facts: Sequence[Given]) -> Sum | None:
         if sign(p):
-            return [_Product((p,))] if p else []
+            return [Product((p,))] if p else []
         self.steps -= 1
         if self.steps < 0 or len(p) > MAX_TERMS or sign(negated(p)):
             return None
@@ -155,29 +124,29 @@ class _Expansion:
             if multiplier is not UNIT:
                 self.steps += 1
                 found = self.of(whole, facts)
-                return found and _multiplied(found, lone(raised(multiplier, -1)))
+                return found and multiplied(found, lone(raised(multiplier, -1)))
         for given, bound in chain([first] if first else [], options):
             others = [other for other in facts if other is not given]
             if self.steps >= 0 and (series := in_slack(p, given.fact, bound)) is not None:
                 # If p is linear in an atom that nothing else bounds, it is least at this bound, or has no least value.
                 is_linear = len(series.terms) == 2 and bound.x.op == "var" and not bound.x.sign
                 is_decisive = is_linear and not any(bound.x in other.atoms for other in others)
-                if (found := self.by_series(series, others)) or is_decisive:
+                if (found := self.by_series(series, [*others, *left_by(given.fact, bound)])) or is_decisive:
                     return found
         content, common, rest = stripped(p)
         if shared := _shared_zeros(rest):
             rest = {monomial([*m.factors, *[(a, -e) for a, e in shared]]): c for m, c in rest.items()}
             common = monomial([*common.factors, *shared])
         found = self.by_algebra(rest, facts)
-        return found and _multiplied(found, {common: content})
+        return found and multiplied(found, {common: content})
 
     def by_series(self, series: Series, facts: Sequence[Given]) -> Sum | None:
         found = Sum()
         for k, c in sorted(enumerate(series.terms), key=lambda term: len(term[1])):
-            products = [_Product((c,))] if c and k and claim_of(series.fact).op == "eq" else self.of(c, facts)
+            products = [Product((c,))] if c and k and claim_of(series.fact).op == "eq" else self.of(c, facts)
             if products is None:
                 return None
-            found += _multiplied(products, *series.cofactors[k], *[series.weight] * k, facts=(series.fact,) * k)
+            found += multiplied(products, *series.cofactors[k], *[series.weight] * k, facts=(series.fact,) * k)
         return found
 
     def by_algebra(self, p: Poly, facts: Sequence[Given]) -> Sum | None:
@@ -194,7 +163,7 @@ class _Expansion:
             four_a, part = scale(4, pivot[0]), square(pivot[1])
             rest = self.of(minus(times(four_a, p), gap(part.claim)), facts)
             if rest is not None:
-                return _multiplied([_Product((), (part,)), *rest], reciprocal(four_a))
+                return multiplied([Product((), (part,)), *rest], reciprocal(four_a))
         elif whole := _as_one_square(unrolled):
             return whole
         if roots:
@@ -211,8 +180,8 @@ class _Expansion:
         if (first := self.of(x, facts)) is None or (second := self.of(difference, facts)) is None:
             return None
         larger, smaller = to_term(x), to_term(y)
-        squares = _added_up(make("lt" if _is_strict(second) else "le", smaller**2, larger**2), second)
-        return [_Product((), (sum_of_sides(_added_up(0 <= larger, first), squares),))]
+        squares = added_up(make("lt" if is_strict(second) else "le", smaller**2, larger**2), second)
+        return [Product((), (sum_of_sides(added_up(0 <= larger, first), squares),))]
 
     def by_cauchy_schwarz(self, p: Poly, cross: Atom, facts: Sequence[Given]) -> Sum | None:
         if (b := binomial(p, cross)) is None or b.degree != 1:
@@ -223,42 +192,11 @@ class _Expansion:
             return None
         law = axiom_at("cauchy_schwarz", turned, v)
         rest = self.of(minus(p, times(weight, gap(law.claim))), facts)
-        return None if rest is None else [_Product((weight,), (law,)), *rest]
+        return None if rest is None else [Product((weight,), (law,)), *rest]
 
 
-def _proof(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+def sum_of_products(goal: Term, facts: Sequence[Term]) -> Theorem | None:
     with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
         if (found := _Expansion().of(gap(goal), [given for fact in facts for given in given_by(fact)])) is not None:
-            return _added_up(goal, found)
+            return added_up(goal, found)
     return None
-
-
-def _by_contraposition(goal: Term, facts: Sequence[Term]) -> Theorem | None:
-    """Where a fact bounds x only implicitly, as x**2 <= a*x + b does, a bound on x follows if its denial breaks it."""
-    denied = opposite(goal)
-    for x in [x for side in goal.args if side.op == "var" for x in atoms(normal(side))]:
-        for fact in facts:
-            if fact.op in ("le", "lt") and x.term in fact.free and bound_on(x, fact) is None:
-                broken = _proof(opposite(fact), [denied, *[other for other in facts if other is not fact]])
-                return broken and tautology(goal, discharge(denied, broken), assume(fact))
-    return None
-
-
-def _expanded(goal: Term, facts: Sequence[Term]) -> Theorem | None:
-    if goal.op == "not" and is_comparison(equation := goal.args[0]) and equation.op == "eq":
-        goal = equation.args[1] < equation.args[0]  # a divisor is usually positive
-    if goal.op not in ("le", "lt"):
-        return None
-    return _proof(goal, facts) or _by_contraposition(goal, facts)
-
-
-def expansion(task: Task) -> Theorem | None:
-    if task.facts and (task.absorbing or task.guessed):
-        return None
-    if task.goal.op != "and":
-        return _expanded(task.goal, task.facts)
-    goals = list(parts("and", task.goal))
-    proofs = list(takewhile(bool, (_expanded(goal, task.facts) for goal in goals)))
-    if not proofs:
-        return None
-    return tautology(task.goal, *proofs, *([task.prove(all_of(*goals[len(proofs) :]))] if goals[len(proofs) :] else []))

@@ -100,6 +100,15 @@ def root_of_bound(fact: Fact, b: Bound, power: Exponent) -> Later:
     return Later(make(stated.op, *[side ** (1 / k) for side in stated.args]), proof)
 
 
+def left_by(fact: Fact, b: Bound) -> list[Given]:
+    """What the sign of an atom still says once the atom is gone: an edge that lies above it is nonnegative."""
+    stated = claim_of(fact)
+    if not b.x.sign or (b.side > 0 and stated.op != "eq") or sign(b.edge):
+        return []
+    claim = make("lt" if b.x.sign == POSITIVE or stated.op == "lt" else "le", 0, to_term(b.edge))
+    return [_given(Later(claim, lambda: combine(claim, [(to_term(scale(-b.side, b.weight)), (as_theorem(fact),))])))]
+
+
 def bounds_in_turn(p: Poly, facts: Sequence[Given]) -> Iterator[tuple[Given, Bound]]:
     """The other facts are no use on an atom that is gone, so one that they lack goes first."""
     present = {a for m in p for a, _ in m.factors}

@@ -1,0 +1,114 @@
+"""Bring a goal into a form that one sum of products can prove."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+
+from symbolic.kernel.normal import normal
+from symbolic.kernel.polynomial import (
+    NONNEGATIVE,
+    POSITIVE,
+    is_integer,
+    sign,
+)
+from symbolic.kernel.rules import Theorem, assume, discharge, tautology
+from symbolic.kernel.terms import Sort, Term, all_of, eq, substitute
+from symbolic.search.expansion.bounds import bound_on
+from symbolic.search.expansion.sums import sum_of_products
+from symbolic.search.forms import (
+    atoms,
+    is_comparison,
+)
+from symbolic.search.inference import instance, opposite
+from symbolic.search.simplify.logic import parts
+from symbolic.search.task import Stuck, Task
+
+
+def _by_contraposition(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+    """Where a fact bounds x only implicitly, as x**2 <= a*x + b does, a bound on x follows if its denial breaks it."""
+    denied = opposite(goal)
+    for x in [x for side in goal.args if side.op == "var" for x in atoms(normal(side))]:
+        for fact in facts:
+            if fact.op in ("le", "lt") and x.term in fact.free and bound_on(x, fact) is None:
+                broken = sum_of_products(opposite(fact), [denied, *[other for other in facts if other is not fact]])
+                return broken and tautology(goal, discharge(denied, broken), assume(fact))
+    return None
+
+
+def _expanded(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+    if goal.op == "not" and is_comparison(equation := goal.args[0]) and equation.op == "eq":
+        goal = equation.args[1] < equation.args[0]  # a divisor is usually positive
+    if goal.op not in ("le", "lt"):
+        return None
+    return sum_of_products(goal, facts) or _by_contraposition(goal, facts)
+
+
+def _each_part(task: Task) -> Theorem | None:
+    if task.goal.op != "and":
+        return _expanded(task.goal, task.facts)
+    goals, proofs = list(parts("and", task.goal)), []
+    while goals and (proof := _expanded(goals[0], task.facts)) is not None:
+        proofs.append(proof)
+        del goals[0]
+    return tautology(task.goal, *proofs, *([task.prove(all_of(*goals))] if goals else [])) if proofs else None
+
+
+def _unsigned_factors(term: Term, needed: int) -> Iterator[Term]:
+    if sign(normal(term)) < needed:
+        if term.op in ("mul", "div", "pow"):
+            for factor in term.args[: 1 if term.op == "pow" else 2]:
+                yield from _unsigned_factors(factor, needed)
+        else:
+            yield term
+
+
+@cache
+def _obscure(term: Term) -> dict[Term, int]:
+    """The innermost factors of divisors and radicands whose signs are not evident, and the signs that they need."""
+    found: dict[Term, int] = {}
+    if term.ops.isdisjoint(("div", "pow")):
+        return found
+    for arg in term.args:
+        found |= _obscure(arg)
+    if not found and term.op == "div":
+        return dict.fromkeys(_unsigned_factors(term.args[1], POSITIVE), POSITIVE)
+    if not found and term.op == "pow" and not is_integer(normal(term.args[1])):
+        return dict.fromkeys(_unsigned_factors(term.args[0], NONNEGATIVE), NONNEGATIVE)
+    return found
+
+
+def _with_names(task: Task, obscure: Mapping[Term, int]) -> Theorem | None:
+    """Give each of these terms a positive or nonnegative name, so that the normal form can see through it."""
+    forward, in_range, equations = {}, {}, []
+    supply = {sort: task.new_variables(stem, sort) for sort, stem in ((Sort.POS, "p"), (Sort.NONNEG, "q"))}
+    for term, needed in obscure.items():
+        proof = sum_of_products(0 < term, task.facts)
+        if proof is None and needed == NONNEGATIVE:
+            proof = sum_of_products(0 <= term, task.facts)
+        if proof is None:
+            return None
+        name = forward[term] = next(supply[Sort.POS if proof.claim.op == "lt" else Sort.NONNEG])
+        in_range[name] = proof
+        equations.append(eq(name, term))
+    back = {name: term for term, name in forward.items()}
+    moved = {substitute(fact, forward): fact for fact in task.facts}
+    with suppress(Stuck):
+        theorem = task.prove(substitute(task.goal, forward), [*moved, *equations], by=_only_expansion)
+        return instance(theorem, back, *in_range.values(), *[tautology(eq(term, term)) for term in forward])
+    return None
+
+
+def _only_expansion(task: Task) -> Theorem:
+    task.search.tick()
+    if (theorem := expansion(task)) is None:
+        raise Stuck
+    return theorem
+
+
+def expansion(task: Task) -> Theorem | None:
+    if task.facts and (task.absorbing or task.guessed):
+        return None
+    if (theorem := _each_part(task)) is not None:
+        return theorem
+    obscure = {term: needed for f in (*task.facts, task.goal) for term, needed in _obscure(f).items()}
+    return _with_names(task, obscure) if obscure else None
