@@ -173,13 +173,14 @@ def coefficients(p: Poly, x: Atom) -> dict[Exponent, Poly]:
     """The coefficient of each power of x, lowest first."""
     groups: dict[Exponent, Poly] = {}
     for m, c in p.items():
-        exponent, rest = _without(m, x)
+        exponent, rest = without(m, x)
         groups.setdefault(exponent, {})[rest] = c
     return dict(sorted(groups.items(), key=lambda item: item[0]))
 
 
 @cache
-def _without(m: Monomial, x: Atom) -> tuple[Exponent, Monomial]:
+def without(m: Monomial, x: Atom) -> tuple[Exponent, Monomial]:
+    """The exponent of x, and the other factors."""
     others = dict(m.factors)
     exponent = others.pop(x, 0)
     return exponent, monomial(others.items()) if exponent else m

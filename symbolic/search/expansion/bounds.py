@@ -1,6 +1,6 @@
 """Facts as bounds on single atoms, and the expansion of a polynomial in the slack of such a bound."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from math import comb
@@ -17,12 +17,12 @@ from symbolic.search.forms import (
     coefficients,
     common_unit,
     is_comparison,
-    negated,
     numerator,
     reciprocal,
     spelling,
     strict_sign,
     within,
+    without,
 )
 from symbolic.search.inference import Fact, Later, as_theorem, claim_of
 from symbolic.search.powers import root_of_comparison, squares_of_sides
@@ -42,19 +42,23 @@ class Bound(NamedTuple):
 
 
 class Given(NamedTuple):
-    """A fact, the atoms of its terms, and those of them that it may bound."""
+    """A fact, the atoms that it may bound, and those that it depends on: all, but for one that stands alone."""
 
     fact: Fact
-    atoms: frozenset[Atom]
     subjects: list[Atom]
+    atoms: frozenset[Atom]
+    alone: frozenset[Atom]
 
 
 def _given(fact: Fact) -> Given:
-    """An atom of unknown sign is the one to be rid of, if there is any."""
-    present = frozenset([a for m in gap(claim_of(fact)) for a, _ in m.factors])
+    """An atom that stands alone or is of unknown sign is the one to be rid of, if there is any."""
+    claim = claim_of(fact)
+    present = frozenset([a for m in gap(claim) for a, _ in m.factors])
     subjects = [a for a in present if a.op in ("var", "dot", "norm")]
-    nested = present.union(*[within(a) for a in present if a.op == "sum"])
-    return Given(fact, nested, [a for a in subjects if not a.sign] or subjects)
+    alone = frozenset([a for a in subjects if a.term in claim.args])
+    if unsigned := [a for a in subjects if not a.sign]:
+        subjects = [*alone.union(unsigned)]
+    return Given(fact, subjects, present.union(*[within(a) for a in present if a.parts and a.op != "norm"]), alone)
 
 
 @cache
@@ -109,31 +113,37 @@ def left_by(fact: Fact, b: Bound) -> list[Given]:
     return [_given(Later(claim, lambda: combine(claim, [(to_term(scale(-b.side, b.weight)), (as_theorem(fact),))])))]
 
 
-def bounds_in_turn(p: Poly, facts: Sequence[Given]) -> Iterator[tuple[Given, Bound]]:
-    """The other facts are no use on an atom that is gone, so one that they lack goes first."""
+def exposed_atoms(p: Poly) -> set[Atom]:
+    """The factors of terms that stand inside no other factor."""
     present = {a for m in p for a, _ in m.factors}
-    exposed = present.difference(*[within(a) for a in present if a.parts and a.op != "norm"])
-    options = [
-        (
-            bool(x.sign),
-            sum([x in other.atoms for other in facts]),
-            x.term not in claim_of(given.fact).args,
-            i,
-            spelling(x),
-            x,
-        )
-        for i, given in enumerate(facts)
-        for x in given.subjects
-        if x in exposed
-    ]
+    return present.difference(*[within(a) for a in present if a.parts and a.op != "norm"])
+
+
+def bounds_in_turn(p: Poly, exposed: Collection[Atom], facts: Sequence[Given]) -> Iterator[tuple[Given, Bound]]:
+    """Each fact once. The other facts are no use on an atom that is gone, so one that they lack goes first."""
+    options = []
+    for i, given in enumerate(facts):
+        for x in given.subjects:
+            if x in exposed:
+                others = [x in other.alone for other in facts if x in other.atoms and other is not given]
+                options.append(
+                    (others.count(False), bool(x.sign), len(others), x not in given.alone, i, spelling(x), x)
+                )
+    used = set()
     for *_, i, _, x in sorted(options):
-        if (bound := bound_on(x, claim_of(facts[i].fact))) is not None:
-            yield facts[i], bound
+        if i not in used and (bound := bound_on(x, claim := claim_of(facts[i].fact))) is not None:
+            if claim.op == "eq" or trend(p, x) != -bound.side:
+                used.add(i)
+                yield facts[i], bound
 
 
 def trend(p: Poly, x: Atom) -> int:
-    """1 or -1 if p evidently rises or falls with the nonnegative atom x, and otherwise 0."""
-    slopes = {m.sign and (1 if (c.p > 0) == (e > 0) else -1) for m, c in p.items() for a, e in m.factors if a is x}
+    """1 or -1 if p evidently rises or falls with the atom, and otherwise 0."""
+    slopes = set()
+    for m, c in p.items():
+        exponent, rest = without(m, x)
+        if exponent:
+            slopes.add((1 if (c.p > 0) == (exponent > 0) else -1) if rest.sign and (x.sign or exponent == 1) else 0)
     return slopes.pop() if len(slopes) == 1 else 0
 
 
@@ -165,7 +175,14 @@ def in_slack(p: Poly, fact: Fact, b: Bound) -> Series | None:
     while len(powers) <= n:
         powers.append(times(powers[-1], b.edge))
     shared = (single(b.x, least),) if least else ()
-    if b.side < 0 and b.x.sign and sign(b.edge) == POSITIVE and not (n == 1 and sign(negated(by_power[1]))):
+    is_monotone = all(sign(scale(b.side, c)) for j, c in by_power.items() if j)
+    if is_monotone and b.x.sign and sign(b.edge):
+        # x**j - edge**j is x - edge times a sum of evident terms, so one product with the fact does for all.
+        pairs = [(c, j - 1 - i, i) for j, c in by_power.items() for i in range(j)]
+        slope = total([(b.side, times(times(c, powers[k]), single(b.x, i * unit) if i else ONE)) for c, k, i in pairs])
+        least_value = total([(1, times(c, powers[j])) for j, c in by_power.items()])
+        return Series(fact, b.weight, [least_value, slope], [shared] * 2)
+    if b.side < 0 and b.x.sign and sign(b.edge) == POSITIVE:
         at_edge = {j: times(c, powers[j]) for j, c in by_power.items()}
         terms = [total([(comb(n - j, k), c) for j, c in at_edge.items() if j + k <= n]) for k in range(n + 1)]
         y, below = single(b.x, unit), reciprocal(b.edge)

@@ -17,6 +17,7 @@ from symbolic.kernel.polynomial import (
     UNIT,
     Atom,
     Exponent,
+    Monomial,
     Poly,
     cleared,
     minus,
@@ -32,7 +33,9 @@ from symbolic.search.expansion.bounds import (
     Bound,
     Given,
     Series,
+    bound_on,
     bounds_in_turn,
+    exposed_atoms,
     given_by,
     in_slack,
     left_by,
@@ -49,7 +52,9 @@ from symbolic.search.forms import (
     negated,
     product,
     reciprocal,
+    spelling,
     stripped,
+    without,
 )
 from symbolic.search.inference import claim_of
 from symbolic.search.methods.quadratic import quadratics
@@ -101,8 +106,23 @@ def _pivots(p: Poly, unrolled: Poly) -> Iterator[tuple[Poly, Term]]:
 
 def _is_forced(p: Poly, given: Given, bound: Bound, facts: Sequence[Given]) -> bool:
     """Whether p needs this bound whatever its denominators are, and no other fact waits for the atom."""
-    rivals = [claim_of(other.fact) for other in facts if other is not given and bound.x in other.atoms]
-    return not rivals and (not bound.x.sign or trend(p, bound.x) < 0)
+    has_rival = any(bound.x in other.atoms for other in facts if other is not given)
+    return not has_rival and (not bound.x.sign or trend(p, bound.x) < 0)
+
+
+def _is_bounded_in_square(p: Poly, x: Atom, facts: Sequence[Given]) -> bool:
+    """Whether p holds x to an odd power, and a fact speaks of its square."""
+    square = _radicand(x) or x
+    bounds = [bound_on(square, claim_of(given.fact)) for given in facts if square in given.atoms]
+    return bool(x.sign and any(b and (b.degree == 2 or square is not x) for b in bounds) and odd_part(p, x))
+
+
+def _free_scale(p: Poly, exposed: set[Atom], facts: Sequence[Given]) -> dict[Monomial, Poly] | None:
+    """p as a*x**i + b*x**j, for a nonnegative x that no fact mentions. Then a and b must both be nonnegative."""
+    for x in sorted([a for a in exposed.difference(*[given.atoms for given in facts]) if a.op == "var"], key=spelling):
+        if x.sign and len({without(m, x)[0] for m in p}) == 2:
+            return {monomial([(x, e)]): c for e, c in coefficients(p, x).items()}
+    return None
 
 
 class _Expansion:
@@ -114,31 +134,41 @@ class _Expansion:
     def of(self, p: Poly, facts: Sequence[Given]) -> Sum | None:
         if sign(p):
             return [Product((p,))] if p else []
-        self.steps -= 1
         if self.steps < 0 or len(p) > MAX_TERMS or sign(negated(p)):
             return None
-        options = bounds_in_turn(p, facts)
+        exposed = exposed_atoms(p)
+        options = bounds_in_turn(p, exposed, facts)
         first = next(options, None)
         if first is None or not _is_forced(p, *first, facts):
+            if parts := _free_scale(p, exposed, facts):
+                return self.of_each(parts, facts)
             whole, multiplier = cleared(p)
             if multiplier is not UNIT:
-                self.steps += 1
-                found = self.of(whole, facts)
-                return found and multiplied(found, lone(raised(multiplier, -1)))
+                return self.of_each({raised(multiplier, -1): whole}, facts)
         for given, bound in chain([first] if first else [], options):
+            self.steps -= 1
             others = [other for other in facts if other is not given]
             if self.steps >= 0 and (series := in_slack(p, given.fact, bound)) is not None:
-                # If p is linear in an atom that nothing else bounds, it is least at this bound, or has no least value.
-                is_linear = len(series.terms) == 2 and bound.x.op == "var" and not bound.x.sign
-                is_decisive = is_linear and not any(bound.x in other.atoms for other in others)
+                # If p is monotone in an atom that nothing else bounds, it is least at this bound.
+                is_decisive = len(series.terms) == 2 and bound.x.op == "var" and _is_forced(p, given, bound, facts)
                 if (found := self.by_series(series, [*others, *left_by(given.fact, bound)])) or is_decisive:
                     return found
+        self.steps -= 1
         content, common, rest = stripped(p)
         if shared := _shared_zeros(rest):
             rest = {monomial([*m.factors, *[(a, -e) for a, e in shared]]): c for m, c in rest.items()}
             common = monomial([*common.factors, *shared])
         found = self.by_algebra(rest, facts)
         return found and multiplied(found, {common: content})
+
+    def of_each(self, parts: Mapping[Monomial, Poly], facts: Sequence[Given]) -> Sum | None:
+        """For the sum of these polynomials, each times its nonnegative monomial."""
+        found = Sum()
+        for m, p in sorted(parts.items(), key=lambda part: len(part[1])):
+            if (products := self.of(p, facts)) is None:
+                return None
+            found += multiplied(products, lone(m))
+        return found
 
     def by_series(self, series: Series, facts: Sequence[Given]) -> Sum | None:
         found = Sum()
@@ -166,11 +196,11 @@ class _Expansion:
                 return multiplied([Product((), (part,)), *rest], reciprocal(four_a))
         elif whole := _as_one_square(unrolled):
             return whole
-        if roots:
-            return self.by_conjugate(p, roots[-1], facts)
         crosses = [a for a in present if a.op == "dot" and not a.sign]
-        lengths_matter = any(a.op == "norm" for a in present)  # and not just their squares
-        return self.by_cauchy_schwarz(p, crosses[0], facts) if crosses and lengths_matter else None
+        if crosses and not roots and any(a.op == "norm" for a in present):  # and not just their squares
+            return self.by_cauchy_schwarz(p, crosses[0], facts)
+        roots = roots or [a for a in present if _is_bounded_in_square(p, a, facts)]
+        return self.by_conjugate(p, roots[-1], facts) if roots else None
 
     def by_conjugate(self, p: Poly, root: Atom, facts: Sequence[Given]) -> Sum | None:
         """x + y >= 0 where x >= 0 and x**2 >= y**2. One of the two holds the root, and no square does."""
