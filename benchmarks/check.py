@@ -106,13 +106,16 @@ def medians(rows):
 def against_z3():
     check_claim(Written("warm-up", "log(1 + x) <= x", ("x > 0",)), SECONDS, False)
     sets = {"claims.toml": cases("claims"), "constants.toml, true and false": list(near_misses())}
-    for name, claims in (sets | {f"{name}.toml": cases(name) for name in ("steps", "fresh")}).items():
+    for name, claims in (
+        sets | {f"{name}.toml": cases(name) for name in ("steps", "algebraic", "fresh", "unseen")}
+    ).items():
         rows = []
         for claim, expected in claims:
             start = process_time()
             verdict = check_claim(claim, SECONDS, False).verdict
             rows.append(Row(expected, verdict, process_time() - start, *z3_answer(claim)))
             gc.collect(1)  # or z3's context would be torn down during our next claim, and timed as ours
+            gc.freeze()  # as a worker does between claims
         both = [row for row in rows if row.z3_verdict and row.verdict != "unknown"]
         ours, theirs, solver = medians(both)
         wrong = sum(verdict not in (expected, "unknown") for expected, verdict, *_ in rows)

@@ -1,7 +1,6 @@
 """Ask the untrusted prover, and accept only a kernel theorem of the very formula asked for."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from time import monotonic
 
 from symbolic.kernel.domain import defined
@@ -73,7 +72,9 @@ class Definedness:
         else:
             usable = [other for other in self._assumptions if other not in self.open]
             definitions = _definitions_behind(condition, usable)
-            spelt_out = reduce(lambda f, equation: substitute(f, dict([equation.args])), definitions[::-1], condition)
+            spelt_out = condition
+            for name, value in [definition.args for definition in reversed(definitions)]:
+                spelt_out = substitute(spelt_out, {name: value})
             theorem = prover(condition, definitions if shape(spelt_out) == ALWAYS else usable, effort, deadline)
         if theorem is not None:
             self.theorems.append(theorem)

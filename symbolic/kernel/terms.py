@@ -74,7 +74,7 @@ SIGNATURES: Mapping[str, list[tuple[Sort, ...]]] = {
     "chance": [(V, PROP, R, R), (Sort.VEC_SEQ, PROP, R, R)],
 }
 _RESULT = {(op, *row[:-1]): row[-1] for op, rows in SIGNATURES.items() for row in rows}
-_ALONE = {op: frozenset([op]) for op in ("var", "num", "named", *SIGNATURES)}
+_BITS = {op: 1 << i for i, op in enumerate(("var", "num", "named", *SIGNATURES))}
 _interned: dict[tuple[object, ...], Term] = {}
 
 
@@ -95,7 +95,7 @@ class Term(_Draft):
     name: str  # of a variable or a named term
     value: Fraction  # of a numeral
     free: frozenset[Term]
-    ops: frozenset[str]  # every operation in the term
+    ops: int  # the `mask` of every operation in the term
     height: int  # how deeply binders nest
 
     def __init__(self) -> None:
@@ -140,16 +140,21 @@ Like: TypeAlias = Term | int | Fraction
 _RANGES, _ZERO, _CLOSED = (Sort.POS, Sort.NONNEG, Sort.NAT), Fraction(0), frozenset[Term]()
 
 
+def mask(*ops: str) -> int:
+    """A set of operations as bits, so that `term.ops & mask("abs")` looks for one without a walk."""
+    return sum({_BITS[op] for op in ops})
+
+
 def _intern(key: tuple[Any, ...], sort: Sort, name: str = "", value: Fraction = _ZERO) -> Term:
     """`key` is the operation, its arguments, and whatever else tells the term from others."""
     if key in _interned:
         return _interned[key]
     op, args = key[:2]
     new: Any = _Draft()
-    free, ops, height = frozenset([new]) if op == "var" else _CLOSED, _ALONE[op], 0
+    free, ops, height = frozenset([new]) if op == "var" else _CLOSED, _BITS[op], 0
     for arg in args:
-        free, height = arg.free if free <= arg.free else free | arg.free, arg.height if arg.height > height else height
-        ops = arg.ops if ops <= arg.ops else ops if arg.ops <= ops else ops | arg.ops
+        free, ops = arg.free if free <= arg.free else free | arg.free, ops | arg.ops
+        height = arg.height if arg.height > height else height
     if op in BINDERS:  # the radius of a `chance` lies outside the binder's scope
         free, height = (args[1].free - {args[0]}).union(*[arg.free for arg in args[2:]]), height + 1
     new.op, new.args, new.sort, new.range, new.name = op, args, R if sort in _RANGES else sort, sort, name

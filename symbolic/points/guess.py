@@ -10,21 +10,20 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 from operator import eq, ge, gt, le, lt
 from random import Random
-from typing import NamedTuple, TypeVar
 
 from symbolic.kernel.polynomial import TooLarge
 from symbolic.kernel.terms import TRUE, Sort, Term, subterms
+from symbolic.points.bounds import Bound, bounds_in
 from symbolic.points.exact import Evaluation, NoValue, Number, Point, Undecided, Value
-from symbolic.points.lanes import Lanes
-from symbolic.points.plan import range_of
+from symbolic.points.lanes import TIE, Lanes
 from symbolic.points.roots import ZERO
 from symbolic.points.rounding import approximately, decimals, length
 
-# All are squares, so that their roots are rational.
+# The kinds of value that one guess starts from. Nearly all are squares, so that their roots are rational.
 _MILD = (1.0, 1.0, 0.0, 4.0, 0.25)
 _MODERATE = (1.0, 0.01, 0.04, 0.16, 0.25, 0.64, 2.25, 4.0, 9.0, 25.0, 100.0)
 _UNSQUARE = (1.0, 1.0, 1.0, 2.0, 0.5, 3.0, 1.5, 6.0, 8.0, 0.75, 0.9, 18.0)  # for roots such as sqrt(2*x)
@@ -34,75 +33,8 @@ _KINDS = [(1.0,)] * 2 + [_MILD] * 10 + [_MODERATE] * 14 + [_UNSQUARE] * 16 + [_L
 _ROUNDER = [1.0, 4.0, 0.25, *[float(f"1e{sign}{k}") for k in range(2, 16, 2) for sign in "+-"]]
 _MEETS = {(1, True): gt, (1, False): ge, (-1, True): lt, (-1, False): le, (0, False): eq}
 _MOST_CANDIDATES, _MOST_PROPOSALS, _MOST_BITS = 6, 2, 1500
-_COMMON_DENOMINATOR = 2**6 * 3**3 * 5**4 * 7
-_Real = TypeVar("_Real", float, Fraction)
+_ROUND = 2**6 * 3**2 * 5**3 * 7
 Confirms = Callable[[Point], bool]
-
-
-class _Bound(NamedTuple):
-    """An assumption in which a variable, or its norm, stands alone on one side."""
-
-    x: Term
-    edge: Term
-    side: int  # 1 if x lies above the edge, -1 if below, and 0 if on it
-    strict: bool
-    of_norm: bool
-
-    def placed(self, edge: _Real, old: _Real) -> _Real:
-        """A value that lies as far inside the bound as the old one was from 1."""
-        size = abs(old) or old + 1
-        if edge <= 0:
-            return edge + self.side * size
-        if size == 1 and not self.strict:
-            return edge
-        return edge * (max(size, 1 / size) if size != 1 else size * 4) ** self.side
-
-
-def _is_positive(term: Term) -> bool:
-    return (
-        term is not ZERO and term.ops.isdisjoint(("sub", "neg", "log")) and all(v.range is Sort.POS for v in term.free)
-    )
-
-
-def _isolated(x: Term, left: Term, right: Term, side: int) -> tuple[Term, Term, int]:
-    """Undo the sums and products round x in the left side. `side` is 1 while that is the larger side, or -1, or 0."""
-    while left.op in ("add", "sub", "mul", "div") and (x in left.args[0].free) != (x in left.args[1].free):
-        is_first = x in left.args[0].free
-        inner, other = left.args if is_first else left.args[::-1]
-        if left.op == "add":
-            right = right - other
-        elif left.op == "sub":
-            right, side = (right + other, side) if is_first else (other - right, -side)
-        elif other.sort is Sort.VEC or not _is_positive(other) or (left.op == "div" and not is_first):
-            break
-        else:
-            right = right / other if left.op == "mul" else other * right
-        left = inner
-    return left, right, side
-
-
-def _bound(formula: Term, x: Term) -> _Bound | None:
-    low, high = formula.args
-    if (x in low.free) == (x in high.free):
-        return None
-    side = int(formula.op != "eq")
-    alone, edge, side = _isolated(x, *((high, low, side) if x in high.free else (low, high, -side)))
-    is_bound = alone is x or (alone.op == "norm" and alone.args[0] is x)
-    return _Bound(x, edge, side, formula.op == "lt", x is not alone) if is_bound else None
-
-
-def _bounds(given: Sequence[Term], variables: Sequence[Term]) -> list[_Bound]:
-    """An assumption is about a variable that stands alone in it, or else a new one; of these, the one named last."""
-    found, seen = [], set[Term]()
-    for formula in [formula for formula in given if formula.op in ("le", "lt", "eq")]:
-        if not (formula.args[0] is ZERO and formula in range_of(formula.args[1])):
-            alone = [side.args[0] if side.op == "norm" else side for side in formula.args]
-            for x in sorted(formula.free, key=lambda v: (v not in alone, -variables.index(v))):
-                if (x in alone or x not in seen) and (bound := _bound(formula, x)):
-                    found.append(bound)
-                    seen |= formula.free
-                    break
-    return found
 
 
 @cache
@@ -119,7 +51,7 @@ def _tightness(position: int) -> list[bool]:
     return [random.random() < (0, 1, 0.5, 0.8)[lane % 4] for lane in range(len(_KINDS))]
 
 
-def _pressed(position: int, bound: _Bound) -> list[bool]:
+def _pressed(position: int, bound: Bound) -> list[bool]:
     """The guesses that make a bound tight. An equation always is, a strict bound never, and at 0 claims say little."""
     if not bound.side or bound.strict or bound.edge is ZERO:
         return [not bound.side] * len(_KINDS)
@@ -129,6 +61,22 @@ def _pressed(position: int, bound: _Bound) -> list[bool]:
 @cache
 def _written(x: float) -> Fraction:
     return Fraction(repr(x))
+
+
+@lru_cache(maxsize=4096)
+def _short(x: float) -> Fraction | None:
+    """The fraction with a small, round denominator that this float stands for, if there is one."""
+    if abs(x) < 1e5 and abs((top := round(x * _ROUND)) - x * _ROUND) <= TIE * abs(top):
+        return Fraction(top, _ROUND)
+    return None
+
+
+def _looks_rational(x: float) -> bool:
+    return _short(x) is not None or len(f"{x:.14g}") < 10
+
+
+def _is_root(term: Term) -> bool:
+    return term.op == "pow" and (term.args[1].op != "num" or term.args[1].value.denominator > 1)
 
 
 def _as_value(variable: Term, x: Number) -> Value:
@@ -141,7 +89,7 @@ class Guesses:
     def __init__(
         self,
         given: Sequence[Term],
-        bounds: Sequence[_Bound],
+        bounds: Sequence[Bound],
         starts: dict[Term, list[float]],
         pressed: list[list[bool]],
     ) -> None:
@@ -159,7 +107,7 @@ class Guesses:
 
     @staticmethod
     def meeting(given: Sequence[Term], variables: Sequence[Term]) -> Guesses:
-        bounds = _bounds(given, variables)
+        bounds = bounds_in(given, variables)
         starts = {v: _starts(i, v.range) for i, v in enumerate(variables)}
         return Guesses(given, bounds, starts, [_pressed(*pair) for pair in enumerate(bounds)])
 
@@ -189,25 +137,18 @@ class Guesses:
     def _rational_first(self, lanes: list[int]) -> list[int]:
         """First the lanes in which the roots that equations hold look like short fractions."""
         parts = subterms(*[bound.edge for bound in self.bounds if not bound.side])
-        rows = [
-            self.lanes.of(term)
-            for term in parts
-            if term.op == "pow" and term.args[1].value.denominator != 1 or term.op == "pow" and term.args[1].op != "num"
-        ]
-        return (
-            sorted(
-                lanes, key=lambda i: any(abs(math.remainder(row[i] * _COMMON_DENOMINATOR, 1)) > 1e-5 for row in rows)
-            )
-            if rows
-            else lanes
-        )
+        roots = [self.lanes.of(term) for term in parts if _is_root(term)]
+        return sorted(lanes, key=lambda lane: not all(_looks_rational(row[lane]) for row in roots))
 
-    def _repairs(self, lane: int) -> list[tuple[_Bound, bool]]:
+    def _repairs(self, lane: int) -> list[tuple[Bound, bool]]:
         rows = zip(self.bounds, self.pressed, self.moved, strict=True)
         return [(bound, tight[lane]) for bound, tight, moved in rows if lane in moved]
 
     def _exactly(self, lane: int, digits: int) -> tuple[Point, bool]:
         """The point, and whether an irrational bound had to be rounded to so many digits."""
+        short = {v: _as_value(v, y) for v, row in self.lanes.values.items() if (y := _short(row[lane])) is not None}
+        if len(short) == len(self.starts):
+            return short, False
         point = {v: _as_value(v, _written(values[lane])) for v, values in self.starts.items()}
         rounded = False
         for bound, tight in self._repairs(lane):

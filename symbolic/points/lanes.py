@@ -54,7 +54,7 @@ class Lanes:
         balls = {v: [arb(row[i], abs(row[i]) * TIE / 100) for i in lanes] for v, row in self.values.items()}
         return Lanes(balls, len(lanes), _ON_BALLS)
 
-    def of(self, term: Term) -> list[float]:
+    def of(self, term: Term) -> list[Any]:
         if not term.args:
             if term.free:
                 return self.values[term]

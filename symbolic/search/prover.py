@@ -41,7 +41,7 @@ class NotProved(Exception):
 
 
 def _routes(formulas: Sequence[Term], effort: Effort) -> list[Callable[[Term, Sequence[Theorem], Search], Theorem]]:
-    """In plain arithmetic, adding up the facts is slower than an easy search, and seldom helps until signs are known."""
+    """In plain arithmetic, adding up facts is slower than an easy search, and seldom helps until signs are known."""
     if any(map(has_opaque, formulas)):
         return [_directly, _by_search]
     if effort is Effort.QUICK:

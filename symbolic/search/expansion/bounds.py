@@ -120,21 +120,19 @@ def exposed_atoms(p: Poly) -> set[Atom]:
 
 
 def bounds_in_turn(p: Poly, exposed: Collection[Atom], facts: Sequence[Given]) -> Iterator[tuple[Given, Bound]]:
-    """Each fact once. The other facts are no use on an atom that is gone, so one that they lack goes first."""
+    """The other facts are no use on an atom that is gone, so one that they lack goes first."""
     options = []
     for i, given in enumerate(facts):
         for x in given.subjects:
             if x in exposed:
                 others = [x in other.alone for other in facts if x in other.atoms and other is not given]
                 options.append(
-                    (others.count(False), bool(x.sign), len(others), x not in given.alone, i, spelling(x), x)
+                    (others.count(False), len(others), bool(x.sign), x not in given.alone, i, spelling(x), x)
                 )
-    used = set()
     for *_, i, _, x in sorted(options):
-        if i not in used and (bound := bound_on(x, claim := claim_of(facts[i].fact))) is not None:
-            if claim.op == "eq" or trend(p, x) != -bound.side:
-                used.add(i)
-                yield facts[i], bound
+        bound = bound_on(x, claim := claim_of(facts[i].fact))
+        if bound is not None and (claim.op == "eq" or trend(p, x) != -bound.side):
+            yield facts[i], bound
 
 
 def trend(p: Poly, x: Atom) -> int:

@@ -1,6 +1,6 @@
 """Bring a goal into a form that one sum of products can prove."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 
@@ -12,7 +12,7 @@ from symbolic.kernel.polynomial import (
     sign,
 )
 from symbolic.kernel.rules import Theorem, assume, discharge, tautology
-from symbolic.kernel.terms import Sort, Term, all_of, eq, substitute
+from symbolic.kernel.terms import Sort, Term, all_of, eq, mask, substitute
 from symbolic.search.expansion.bounds import bound_on
 from symbolic.search.expansion.sums import sum_of_products
 from symbolic.search.forms import (
@@ -23,19 +23,21 @@ from symbolic.search.inference import instance, opposite
 from symbolic.search.simplify.logic import parts
 from symbolic.search.task import Stuck, Task
 
+_PARTIAL = mask("div", "pow")
 
-def _by_contraposition(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+
+def _by_contraposition(goal: Term, facts: tuple[Term, ...]) -> Theorem | None:
     """Where a fact bounds x only implicitly, as x**2 <= a*x + b does, a bound on x follows if its denial breaks it."""
     denied = opposite(goal)
     for x in [x for side in goal.args if side.op == "var" for x in atoms(normal(side))]:
         for fact in facts:
             if fact.op in ("le", "lt") and x.term in fact.free and bound_on(x, fact) is None:
-                broken = sum_of_products(opposite(fact), [denied, *[other for other in facts if other is not fact]])
+                broken = sum_of_products(opposite(fact), (denied, *[other for other in facts if other is not fact]))
                 return broken and tautology(goal, discharge(denied, broken), assume(fact))
     return None
 
 
-def _expanded(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+def _expanded(goal: Term, facts: tuple[Term, ...]) -> Theorem | None:
     if goal.op == "not" and is_comparison(equation := goal.args[0]) and equation.op == "eq":
         goal = equation.args[1] < equation.args[0]  # a divisor is usually positive
     if goal.op not in ("le", "lt"):
@@ -66,7 +68,7 @@ def _unsigned_factors(term: Term, needed: int) -> Iterator[Term]:
 def _obscure(term: Term) -> dict[Term, int]:
     """The innermost factors of divisors and radicands whose signs are not evident, and the signs that they need."""
     found: dict[Term, int] = {}
-    if term.ops.isdisjoint(("div", "pow")):
+    if not term.ops & _PARTIAL:
         return found
     for arg in term.args:
         found |= _obscure(arg)

@@ -8,6 +8,7 @@ less than a change of variable for each bound.
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, islice
 
 from symbolic.kernel.logic import gap
@@ -145,10 +146,12 @@ class _Expansion:
             whole, multiplier = cleared(p)
             if multiplier is not UNIT:
                 return self.of_each({raised(multiplier, -1): whole}, facts)
+        tried: list[Given] = []  # a second reading of a fact seldom does better than the first
         for given, bound in chain([first] if first else [], options):
-            self.steps -= 1
-            others = [other for other in facts if other is not given]
-            if self.steps >= 0 and (series := in_slack(p, given.fact, bound)) is not None:
+            if self.steps >= 0 and given not in tried and (series := in_slack(p, given.fact, bound)) is not None:
+                self.steps -= 1
+                tried.append(given)
+                others = [other for other in facts if other is not given]
                 # If p is monotone in an atom that nothing else bounds, it is least at this bound.
                 is_decisive = len(series.terms) == 2 and bound.x.op == "var" and _is_forced(p, given, bound, facts)
                 if (found := self.by_series(series, [*others, *left_by(given.fact, bound)])) or is_decisive:
@@ -225,7 +228,8 @@ class _Expansion:
         return None if rest is None else [Product((weight,), (law,)), *rest]
 
 
-def sum_of_products(goal: Term, facts: Sequence[Term]) -> Theorem | None:
+@lru_cache(maxsize=256)  # a search comes back to the same goal with more guesses allowed
+def sum_of_products(goal: Term, facts: tuple[Term, ...]) -> Theorem | None:
     with suppress(KernelError):  # too large, or a strict goal with no strictly positive part
         if (found := _Expansion().of(gap(goal), [given for fact in facts for given in given_by(fact)])) is not None:
             return added_up(goal, found)

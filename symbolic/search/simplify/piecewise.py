@@ -4,26 +4,23 @@ from collections.abc import Sequence
 from functools import cache
 
 from symbolic.kernel.rules import Theorem, assume, discharge, instantiate, integer_gap, tautology
-from symbolic.kernel.terms import BINDERS, Sort, Term, implies, num, var
+from symbolic.kernel.terms import BINDERS, Sort, Term, implies, mask, num, var
 from symbolic.search.inference import Fact, detach
 from symbolic.search.powers import axiom_at
 from symbolic.search.task import Task
 
+_BRANCHING, _ROUNDING = mask("abs", "min", "max"), mask("ceil", "floor")
 _ARGUMENTS, _ANYTHING = (var("a"), var("b")), var("P", Sort.PROP)
 
 
-def _innermost(terms: Sequence[Term], ops: tuple[str, ...]) -> Term | None:
+def _innermost(terms: Sequence[Term], ops: int) -> Term | None:
     for term in terms:
-        if not term.ops.isdisjoint(ops) and term.op not in BINDERS:
+        if term.ops & ops and term.op not in BINDERS:
             if (inner := _innermost(term.args, ops)) is not None:
                 return inner
-            if term.op in ops:
+            if mask(term.op) & ops:
                 return term
     return None
-
-
-def _first(task: Task, *ops: str) -> Term | None:
-    return _innermost((*task.facts, task.goal), ops)
 
 
 @cache
@@ -37,7 +34,7 @@ def _by_cases(op: str) -> tuple[list[Theorem], Theorem]:
 
 
 def branches(task: Task) -> Theorem | None:
-    if (term := _first(task, "abs", "min", "max")) is None:
+    if (term := _innermost((*task.facts, task.goal), _BRANCHING)) is None:
         return None
     values, either = _by_cases(term.op)
     arguments = dict(zip(_ARGUMENTS, term.args, strict=False))
@@ -53,7 +50,7 @@ def branches(task: Task) -> Theorem | None:
 
 
 def roundings(task: Task) -> Theorem | None:
-    if (term := _first(task, "ceil", "floor")) is None:
+    if (term := _innermost((*task.facts, task.goal), _ROUNDING)) is None:
         return None
     (a,) = term.args
     bounds = axiom_at("ceil", a if term.op == "ceil" else -a)

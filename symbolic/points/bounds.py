@@ -1,0 +1,78 @@
+"""Assumptions as bounds on single variables, which a guess can meet by moving that variable."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+from symbolic.kernel.terms import Sort, Term, mask
+from symbolic.points.plan import range_of
+from symbolic.points.roots import ZERO
+
+_Real = TypeVar("_Real", float, Fraction)
+_LOWERING = mask("sub", "neg", "log")
+
+
+class Bound(NamedTuple):
+    """An assumption, solved for a variable or for its norm."""
+
+    x: Term
+    edge: Term
+    side: int  # 1 if x lies above the edge, -1 if below, and 0 if on it
+    strict: bool
+    of_norm: bool
+
+    def placed(self, edge: _Real, old: _Real) -> _Real:
+        """A value that lies as far inside the bound as the old one was from 1."""
+        size = abs(old) or old + 1
+        if edge <= 0:
+            return edge + self.side * size
+        if size == 1 and not self.strict:
+            return edge
+        return edge * (max(size, 1 / size) if size != 1 else size * 4) ** self.side
+
+
+def _looks_positive(term: Term) -> bool:
+    return term is not ZERO and not term.ops & _LOWERING and all(v.range is Sort.POS for v in term.free)
+
+
+def _isolated(x: Term, left: Term, right: Term, side: int) -> tuple[Term, Term, int]:
+    """Undo the sums and products round x in the left side. `side` is 1 while that is the larger side, or -1, or 0."""
+    while left.op in ("add", "sub", "mul", "div") and (x in left.args[0].free) != (x in left.args[1].free):
+        is_first = x in left.args[0].free
+        inner, other = left.args if is_first else left.args[::-1]
+        if left.op == "add":
+            right = right - other
+        elif left.op == "sub":
+            right, side = (right + other, side) if is_first else (other - right, -side)
+        elif not _looks_positive(other) or (left.op == "div" and not is_first):
+            break
+        else:
+            right = right / other if left.op == "mul" else other * right
+        left = inner
+    return left, right, side
+
+
+def _bound(formula: Term, x: Term) -> Bound | None:
+    low, high = formula.args
+    if (x in low.free) == (x in high.free):
+        return None
+    side = int(formula.op != "eq")
+    alone, edge, side = _isolated(x, *((high, low, side) if x in high.free else (low, high, -side)))
+    is_bound = alone is x or (alone.op == "norm" and alone.args[0] is x)
+    return Bound(x, edge, side, formula.op == "lt", x is not alone) if is_bound else None
+
+
+def bounds_in(given: Sequence[Term], variables: Sequence[Term]) -> list[Bound]:
+    """An assumption is about a variable that stands alone in it, or else a new one; of these, the one named last."""
+    found, seen = [], set[Term]()
+    for formula in [formula for formula in given if formula.op in ("le", "lt", "eq")]:
+        if formula not in range_of(formula.args[1]):
+            alone = [side.args[0] if side.op == "norm" else side for side in formula.args]
+            new = formula.free - seen
+            last_first = [v for v in reversed(variables) if v in alone or v in new]
+            for x in [v for v in last_first if v in alone] + last_first:
+                if bound := _bound(formula, x):
+                    found.append(bound)
+                    seen |= new
+                    break
+    return found
