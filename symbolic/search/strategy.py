@@ -64,19 +64,14 @@ def _absorb(task: Task) -> Theorem | None:
     return slack.absorb(task)
 
 
-# These read the facts as written, and work out only the normal forms that they need.
-FIRST_STEPS: list[Callable[[Task], Theorem | None]] = [
-    equations.written_definitions,
-    logic.by_signs,
-    signs.rename_written,
-    equations.definitions,
-    piecewise.branches,
-    expansion,
-]
-SIMPLIFICATIONS: list[Callable[[Task], Theorem | None]] = [
+Step = Callable[[Task], Theorem | None]
+FREE_STEPS: list[Step] = [equations.written_definitions, logic.by_signs, signs.rename_written]  # too cheap to count
+FIRST_STEPS: list[Step] = [equations.definitions, expansion, piecewise.few_branches]  # these need few normal forms
+SIMPLIFICATIONS: list[Step] = [
     signs.rename_signed,
     logic.close,
     logic.flatten,
+    piecewise.branches,
     lambda task: task.search.pause(),  # from here on, a step costs more than a look for a counterexample
     signs.forced_zeros,
     projection.project,
@@ -173,13 +168,21 @@ LOSSLESS = {
 }
 
 
+def _first(steps: list[Step], task: Task) -> Theorem | None:
+    for step in steps:
+        if (theorem := step(task)) is not None:
+            return theorem
+    return None
+
+
 def solve(task: Task) -> Theorem:
     """A theorem that gives the task's goal by logic alone, with no hypotheses beyond its facts."""
     search = task.search
+    if (theorem := _first(FREE_STEPS, task)) is not None:
+        return theorem
     search.tick()
-    for step in FIRST_STEPS:
-        if (theorem := step(task)) is not None:
-            return theorem
+    if task.level <= MAX_LEVEL and (theorem := _first(FIRST_STEPS, task)) is not None:
+        return theorem
     if (informative := logic.informative(task.facts)) != task.facts:
         task = replace(task, facts=informative)
     key, allowed = (task.goal, *task.facts), inf if task.guesses is None else task.guesses
@@ -188,7 +191,7 @@ def solve(task: Task) -> Theorem:
     if search.failed.get(key, -1) >= allowed or task.level > MAX_LEVEL:
         raise Stuck
     search.failed[key] = allowed  # which also stops a task from posing itself
-    theorem = next((found for step in SIMPLIFICATIONS if (found := step(task)) is not None), None) or _attack(task)
+    theorem = _first(SIMPLIFICATIONS, task) or _attack(task)
     search.solved[key] = theorem
     return theorem
 

@@ -50,15 +50,20 @@ class Given(NamedTuple):
     alone: frozenset[Atom]
 
 
+def _buried(present: Collection[Atom]) -> set[Atom]:
+    """The atoms inside these. A norm is bounded as a whole, and the inner products in it may be bounded apart."""
+    return {b for a in present if a.parts and a.op != "norm" for b in within(a)}
+
+
 def _given(fact: Fact) -> Given:
     """An atom that stands alone or is of unknown sign is the one to be rid of, if there is any."""
     claim = claim_of(fact)
     present = frozenset([a for m in gap(claim) for a, _ in m.factors])
-    subjects = [a for a in present if a.op in ("var", "dot", "norm")]
+    subjects = [a for a in present if a.op in ("var", "dot", "norm", "abs", "min", "max", "ceil")]
     alone = frozenset([a for a in subjects if a.term in claim.args])
     if unsigned := [a for a in subjects if not a.sign]:
         subjects = [*alone.union(unsigned)]
-    return Given(fact, subjects, present.union(*[within(a) for a in present if a.parts and a.op != "norm"]), alone)
+    return Given(fact, subjects, present | _buried(present), alone)
 
 
 @cache
@@ -67,7 +72,7 @@ def given_by(fact: Term) -> list[Given]:
     if not is_comparison(fact) or sign(gap(fact)) > (fact.op == "lt") and fact.op != "eq":
         return []
     found, (low, high) = [_given(fact)], fact.args
-    if any(a.op == "norm" for a in found[0].atoms) and sign(normal(low)) and len(gap(fact)) == 2:
+    if any(a.op in ("norm", "abs") for a in found[0].subjects) and sign(normal(low)) and len(gap(fact)) == 2:
         squared = Later(make(fact.op, low**2, high**2), lambda: squares_of_sides(assume(fact)))
         found.append(_given(squared))
     return found
@@ -116,7 +121,7 @@ def left_by(fact: Fact, b: Bound) -> list[Given]:
 def exposed_atoms(p: Poly) -> set[Atom]:
     """The factors of terms that stand inside no other factor."""
     present = {a for m in p for a, _ in m.factors}
-    return present.difference(*[within(a) for a in present if a.parts and a.op != "norm"])
+    return present - _buried(present)
 
 
 def bounds_in_turn(p: Poly, exposed: Collection[Atom], facts: Sequence[Given]) -> Iterator[tuple[Given, Bound]]:

@@ -14,6 +14,7 @@ from symbolic.kernel.polynomial import (
 from symbolic.kernel.rules import Theorem, assume, discharge, tautology
 from symbolic.kernel.terms import Sort, Term, all_of, eq, mask, substitute
 from symbolic.search.expansion.bounds import bound_on
+from symbolic.search.expansion.extremes import PIECEWISE, bounds_of_extremes
 from symbolic.search.expansion.sums import sum_of_products
 from symbolic.search.forms import (
     atoms,
@@ -100,17 +101,29 @@ def _with_names(task: Task, obscure: Mapping[Term, int]) -> Theorem | None:
     return None
 
 
+def _by_bounds(task: Task) -> Theorem | None:
+    if (laws := bounds_of_extremes(task.goal, task.facts)) is None:
+        return None
+    with suppress(Stuck):
+        return task.prove(task.goal, [*task.facts, *laws], by=_only_expansion)
+    return None
+
+
 def _only_expansion(task: Task) -> Theorem:
     task.search.tick()
-    if (theorem := expansion(task)) is None:
+    if (theorem := _as_written(task)) is None:
         raise Stuck
     return theorem
+
+
+def _as_written(task: Task) -> Theorem | None:
+    if (theorem := _each_part(task)) is not None:
+        return theorem
+    obscure = {term: needed for f in (*task.facts, task.goal) for term, needed in _obscure(f).items()}
+    return _with_names(task, obscure) if obscure else None
 
 
 def expansion(task: Task) -> Theorem | None:
     if task.facts and (task.absorbing or task.guessed):
         return None
-    if (theorem := _each_part(task)) is not None:
-        return theorem
-    obscure = {term: needed for f in (*task.facts, task.goal) for term, needed in _obscure(f).items()}
-    return _with_names(task, obscure) if obscure else None
+    return _by_bounds(task) if any(f.ops & PIECEWISE for f in (task.goal, *task.facts)) else _as_written(task)

@@ -1,7 +1,8 @@
 """Remove abs, min and max by cases, and ceil and floor by their bounds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from symbolic.kernel.rules import Theorem, assume, discharge, instantiate, integer_gap, tautology
 from symbolic.kernel.terms import BINDERS, Sort, Term, implies, mask, num, var
@@ -13,14 +14,13 @@ _BRANCHING, _ROUNDING = mask("abs", "min", "max"), mask("ceil", "floor")
 _ARGUMENTS, _ANYTHING = (var("a"), var("b")), var("P", Sort.PROP)
 
 
-def _innermost(terms: Sequence[Term], ops: int) -> Term | None:
+def _found(terms: Sequence[Term], ops: int) -> Iterator[Term]:
+    """The subterms with one of these operations, inner ones first."""
     for term in terms:
         if term.ops & ops and term.op not in BINDERS:
-            if (inner := _innermost(term.args, ops)) is not None:
-                return inner
+            yield from _found(term.args, ops)
             if mask(term.op) & ops:
-                return term
-    return None
+                yield term
 
 
 @cache
@@ -34,7 +34,7 @@ def _by_cases(op: str) -> tuple[list[Theorem], Theorem]:
 
 
 def branches(task: Task) -> Theorem | None:
-    if (term := _innermost((*task.facts, task.goal), _BRANCHING)) is None:
+    if (term := next(_found((*task.facts, task.goal), _BRANCHING), None)) is None:
         return None
     values, either = _by_cases(term.op)
     arguments = dict(zip(_ARGUMENTS, term.args, strict=False))
@@ -49,8 +49,14 @@ def branches(task: Task) -> Theorem | None:
     return both
 
 
+def few_branches(task: Task) -> Theorem | None:
+    """With more, it pays to look first for a fact that is evidently false, and so to end a whole tree of cases."""
+    found = list(islice(_found((*task.facts, task.goal), _BRANCHING), 20))
+    return branches(task) if len(found) < 20 and 0 < len(set(found)) <= 2 else None
+
+
 def roundings(task: Task) -> Theorem | None:
-    if (term := _innermost((*task.facts, task.goal), _ROUNDING)) is None:
+    if (term := next(_found((*task.facts, task.goal), _ROUNDING), None)) is None:
         return None
     (a,) = term.args
     bounds = axiom_at("ceil", a if term.op == "ceil" else -a)
