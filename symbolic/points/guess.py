@@ -146,9 +146,6 @@ class Guesses:
 
     def _exactly(self, lane: int, digits: int) -> tuple[Point, bool]:
         """The point, and whether an irrational bound had to be rounded to so many digits."""
-        short = {v: _as_value(v, y) for v, row in self.lanes.values.items() if (y := _short(row[lane])) is not None}
-        if len(short) == len(self.starts):
-            return short, False
         point = {v: _as_value(v, _written(values[lane])) for v, values in self.starts.items()}
         rounded = False
         for bound, tight in self._repairs(lane):
@@ -164,10 +161,14 @@ class Guesses:
         return point, rounded
 
     def _confirmed(self, lane: int, confirms: Confirms) -> Point | None:
+        """The floats are tried as they stand if all look like short fractions, and then the repairs are made exactly."""
+        short = {v: _as_value(v, x) for v, row in self.lanes.values.items() if (x := _short(row[lane])) is not None}
         with suppress(NoValue, Undecided, TooLarge):
+            if len(short) == len(self.starts) and confirms(short):
+                return short
             for digits in (1, 3, 6, 12):
                 point, rounded = self._exactly(lane, digits)
-                if confirms(point):
+                if point != short and confirms(point):
                     return point
                 if not rounded:
                     break

@@ -96,12 +96,14 @@ class _Writer:
             return [self.line(theorem, lambda: AXIOMS[min(theorem.axioms)].meaning)]
         if rule == "combine" and not _only_restates(theorem) and not _goes_without_saying(theorem):
             return [self.line(theorem, lambda: self._sum(theorem))]
+        if _is_logic(theorem):
+            return []
         if rule == "instantiate" and (
             values := [f"{v.name} = {_text(x)}" for v, x in theorem.values if x.name != v.name]
         ):
             return [f"{self.stated(premises[0])} at {', '.join(values)}"]
         reasons = [reason for premise in premises for reason in self.cite(premise)]
-        if rule == "tautology" and sum(premise.rule == "discharge" for premise in premises) > 1 and reasons:
+        if _joins_cases(theorem) and reasons:
             return [self.line(theorem, lambda: "by cases, from " + ", ".join(dict.fromkeys(reasons)))]
         return reasons
 
@@ -118,6 +120,17 @@ class _Writer:
             return "by expanding"
         expanded = above_zero(to_term(numerator(theorem.claim).poly), theorem.claim)
         return f"but for a positive factor it says {to_text(expanded)}"
+
+
+def _is_logic(theorem: Theorem) -> bool:
+    """An instance of a lemma about any formula."""
+    return any(v.sort is Sort.PROP for v, _ in theorem.values)
+
+
+def _joins_cases(theorem: Theorem) -> bool:
+    if theorem.rule == "modus_ponens":
+        return any(map(_is_logic, theorem.premises[0].premises))
+    return theorem.rule == "tautology" and sum(premise.rule == "discharge" for premise in theorem.premises) > 1
 
 
 def _goes_without_saying(theorem: Theorem) -> bool:
