@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from saddlecheck.claims.answers import Answer, Question, best_in_claim, check_claim
@@ -34,6 +35,7 @@ def answer_all(
 
 
 def _answer_one(question: Question, table: dict[str, object], seconds: float, proof: bool) -> Answer:
+    import_module("symbolic.search.sampling")  # or each call's own process would load NumPy again
     (answer,) = answer_all(question, [from_table({"id": "claim", **table}, {})], seconds, proof)
     if answer.verdict == "error":
         raise InputError(answer.reason)

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from symbolic.kernel.terms import Sort, Term, mask
+from symbolic.kernel.terms import ZERO_VECTOR, Sort, Term, mask, num, sqrt
 from symbolic.points.plan import range_of
 from symbolic.points.roots import ZERO
 
 _Real = TypeVar("_Real", float, Fraction)
-_LOWERING = mask("sub", "neg", "log")
+_LOWERING, _TWO = mask("sub", "neg", "log"), num(2)
 
 
 class Bound(NamedTuple):
-    """An assumption, solved for a variable or for its norm."""
+    """An assumption, solved for a variable or for its distance from a centre."""
 
     x: Term
     edge: Term
     side: int  # 1 if x lies above the edge, -1 if below, and 0 if on it
     strict: bool
-    of_norm: bool
+    centre: Term | None  # if it is not x that is bounded, but its distance from this
 
     def placed(self, edge: _Real, old: _Real) -> _Real:
         """A value that lies as far inside the bound as the old one was from 1."""
@@ -58,8 +58,20 @@ def _bound(formula: Term, x: Term) -> Bound | None:
         return None
     side = int(formula.op != "eq")
     alone, edge, side = _isolated(x, *((high, low, side) if x in high.free else (low, high, -side)))
-    is_bound = alone is x or (alone.op == "norm" and alone.args[0] is x)
-    return Bound(x, edge, side, formula.op == "lt", x is not alone) if is_bound else None
+    if alone.op == "pow" and alone.args[1] is _TWO:
+        alone, edge = alone.args[0] if alone.args[0].op == "norm" else abs(alone.args[0]), sqrt(edge)
+    centre = None
+    if alone.op in ("norm", "abs"):
+        inside = alone.args[0]
+        if not _is_shift(x, inside):
+            return None
+        alone, centre, _ = _isolated(x, inside, ZERO_VECTOR if x.sort is Sort.VEC else ZERO, 0)
+    return Bound(x, edge, side, formula.op == "lt", centre) if alone is x else None
+
+
+def _is_shift(x: Term, term: Term) -> bool:
+    """Whether the term is x or -x, plus something else."""
+    return term is x or (term.op in ("add", "sub") and any(_is_shift(x, arg) for arg in term.args))
 
 
 def bounds_in(given: Sequence[Term], variables: Sequence[Term]) -> list[Bound]:
@@ -67,7 +79,7 @@ def bounds_in(given: Sequence[Term], variables: Sequence[Term]) -> list[Bound]:
     found, seen = [], set[Term]()
     for formula in [formula for formula in given if formula.op in ("le", "lt", "eq")]:
         if formula not in range_of(formula.args[1]):
-            alone = [side.args[0] if side.op == "norm" else side for side in formula.args]
+            alone = [side.args[0] if side.op in ("norm", "abs") else side for side in formula.args]
             new = formula.free - seen
             last_first = [v for v in reversed(variables) if v in alone or v in new]
             for x in [v for v in last_first if v in alone] + last_first:

@@ -12,13 +12,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import compress
-from operator import eq, ge, gt, le, lt
+from operator import eq, ge, gt, le, lt, sub
 from random import Random
 
 from symbolic.kernel.polynomial import TooLarge
 from symbolic.kernel.terms import TRUE, Sort, Term, subterms
 from symbolic.points.bounds import Bound, bounds_in
-from symbolic.points.exact import Evaluation, NoValue, Number, Point, Undecided, Value
+from symbolic.points.exact import Evaluation, NoValue, Number, Point, Undecided, Value, combine, compare
 from symbolic.points.lanes import TIE, Lanes
 from symbolic.points.roots import ZERO
 from symbolic.points.rounding import approximately, decimals, length
@@ -79,6 +79,10 @@ def _is_root(term: Term) -> bool:
     return term.op == "pow" and (term.args[1].op != "num" or term.args[1].value.denominator > 1)
 
 
+def _number(at: Evaluation, term: Term) -> Number:
+    return at.vector(term)[0] if term.sort is Sort.VEC else at.number(term)
+
+
 def _as_value(variable: Term, x: Number) -> Value:
     return (x,) if variable.sort is Sort.VEC else x
 
@@ -98,12 +102,14 @@ class Guesses:
         self.moved: list[list[int]] = []  # for each bound, the lanes in which it moved its variable
         for bound, tight in zip(bounds, pressed, strict=True):
             old, edges = lanes.values[bound.x], lanes.of(bound.edge)
-            meets = map(_MEETS[bound.side, bound.strict], map(abs, old) if bound.of_norm else old, edges)
+            centres = [] if bound.centre is None else lanes.of(bound.centre)
+            sizes = map(abs, map(sub, old, centres)) if centres else old
+            meets = map(_MEETS[bound.side, bound.strict], sizes, edges)
             self.moved.append(moved := list(compress(range(lanes.count), map(ge, tight, meets))))
-            new = lanes.values[bound.x] = old.copy() if bound.side or bound.of_norm else edges
+            new = lanes.values[bound.x] = old.copy() if bound.side or centres else edges
             for lane in moved if new is not edges else ():
                 value = edges[lane] if tight[lane] else bound.placed(edges[lane], old[lane])
-                new[lane] = -value if bound.of_norm and old[lane] < 0 else value
+                new[lane] = centres[lane] + (-value if old[lane] < centres[lane] else value) if centres else value
 
     @staticmethod
     def meeting(given: Sequence[Term], variables: Sequence[Term]) -> Guesses:
@@ -150,18 +156,21 @@ class Guesses:
         rounded = False
         for bound, tight in self._repairs(lane):
             at, x = Evaluation(point), bound.x
-            old, value = (at.vector(term)[0] if term.sort is Sort.VEC else at.number(term) for term in (x, bound.edge))
+            old, value = _number(at, x), _number(at, bound.edge)
             if bound.side and not isinstance(value, Fraction):
                 value, rounded = decimals(approximately(value), digits)[bound.side > 0], True
             if not tight and isinstance(value, Fraction):
                 value = bound.placed(value, approximately(old))
             if length(value) > _MOST_BITS:
                 raise Undecided
-            point[x] = _as_value(x, -value if bound.of_norm and approximately(old) < 0 else value)
+            if bound.centre is not None:
+                centre = _number(at, bound.centre)
+                value = combine("sub" if compare(old, centre) < 0 else "add", centre, value)
+            point[x] = _as_value(x, value)
         return point, rounded
 
     def _confirmed(self, lane: int, confirms: Confirms) -> Point | None:
-        """The floats are tried as they stand if all look like short fractions, and then the repairs are made exactly."""
+        """The floats are tried as they stand if all look like short fractions. Then the repairs are made exactly."""
         short = {v: _as_value(v, x) for v, row in self.lanes.values.items() if (x := _short(row[lane])) is not None}
         with suppress(NoValue, Undecided, TooLarge):
             if len(short) == len(self.starts) and confirms(short):

@@ -1,21 +1,28 @@
-"""Facts as bounds on single atoms, and the expansion of a polynomial in the slack of such a bound."""
+"""Facts as bounds on single atoms, and the order in which to use them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from math import comb
 from typing import NamedTuple
 
 from symbolic.kernel.logic import gap
 from symbolic.kernel.normal import normal
-from symbolic.kernel.polynomial import ONE, POSITIVE, Atom, Exponent, Poly, scale, sign, single, times, total
+from symbolic.kernel.polynomial import (
+    NONNEGATIVE,
+    ONE,
+    POSITIVE,
+    Atom,
+    Exponent,
+    Poly,
+    scale,
+    sign,
+    times,
+)
 from symbolic.kernel.rules import Theorem, assume, combine
 from symbolic.kernel.terms import Term, make
 from symbolic.search.forms import (
     Binomial,
     binomial,
-    coefficients,
-    common_unit,
     is_comparison,
     numerator,
     reciprocal,
@@ -28,7 +35,7 @@ from symbolic.search.inference import Fact, Later, as_theorem, claim_of
 from symbolic.search.powers import root_of_comparison, squares_of_sides
 from symbolic.search.rebuild import atom_term, to_term
 
-MAX_DEGREE, MAX_EXPANSION = 12, 400
+_BOUNDABLE = ("var", "dot", "norm", "abs", "min", "max", "ceil")
 
 
 class Bound(NamedTuple):
@@ -42,7 +49,7 @@ class Bound(NamedTuple):
 
 
 class Given(NamedTuple):
-    """A fact, the atoms that it may bound, and those that it depends on: all, but for one that stands alone."""
+    """A fact, the atoms that it may bound, all its atoms, and those that are written alone on one side."""
 
     fact: Fact
     subjects: list[Atom]
@@ -59,7 +66,7 @@ def _given(fact: Fact) -> Given:
     """An atom that stands alone or is of unknown sign is the one to be rid of, if there is any."""
     claim = claim_of(fact)
     present = frozenset([a for m in gap(claim) for a, _ in m.factors])
-    subjects = [a for a in present if a.op in ("var", "dot", "norm", "abs", "min", "max", "ceil")]
+    subjects = [a for a in present if a.op in _BOUNDABLE]
     alone = frozenset([a for a in subjects if a.term in claim.args])
     if unsigned := [a for a in subjects if not a.sign]:
         subjects = [*alone.union(unsigned)]
@@ -69,7 +76,9 @@ def _given(fact: Fact) -> Given:
 @cache
 def given_by(fact: Term) -> list[Given]:
     """A bound on a norm is one on its square too, which is an inner product."""
-    if not is_comparison(fact) or sign(gap(fact)) > (fact.op == "lt") and fact.op != "eq":
+    if not is_comparison(fact) or (
+        fact.op != "eq" and sign(gap(fact)) >= (POSITIVE if fact.op == "lt" else NONNEGATIVE)
+    ):
         return []
     found, (low, high) = [_given(fact)], fact.args
     if any(a.op in ("norm", "abs") for a in found[0].subjects) and sign(normal(low)) and len(gap(fact)) == 2:
@@ -131,10 +140,9 @@ def bounds_in_turn(p: Poly, exposed: Collection[Atom], facts: Sequence[Given]) -
         for x in given.subjects:
             if x in exposed:
                 others = [x in other.alone for other in facts if x in other.atoms and other is not given]
-                options.append(
-                    (others.count(False), len(others), bool(x.sign), x not in given.alone, i, spelling(x), x)
-                )
-    for *_, i, _, x in sorted(options):
+                rank = others.count(False), len(others), bool(x.sign), x not in given.alone
+                options.append((rank, i, spelling(x), x))
+    for _, i, _, x in sorted(options):
         bound = bound_on(x, claim := claim_of(facts[i].fact))
         if bound is not None and (claim.op == "eq" or trend(p, x) != -bound.side):
             yield facts[i], bound
@@ -148,50 +156,3 @@ def trend(p: Poly, x: Atom) -> int:
         if exponent:
             slopes.add((1 if (c.p > 0) == (exponent > 0) else -1) if rest.sign and (x.sign or exponent == 1) else 0)
     return slopes.pop() if len(slopes) == 1 else 0
-
-
-class Series(NamedTuple):
-    """The polynomial is the sum of terms[k] * (weight * gap)**k * cofactors[k], for the gap of the fact."""
-
-    fact: Fact
-    weight: Poly
-    terms: list[Poly]
-    cofactors: list[tuple[Poly, ...]]
-
-
-def in_slack(p: Poly, fact: Fact, b: Bound) -> Series | None:
-    """Taylor's form at the bound, or Bernstein's for an atom that lies between 0 and its bound."""
-    parts = coefficients(p, b.x)
-    least = min(parts) if b.x.sign else 0
-    unit = common_unit(b.degree, *[e - least for e in parts])
-    if (n := int((max(parts) - least) // unit)) > MAX_DEGREE or not n:
-        return None
-    if unit != b.degree:
-        if b.x.sign != POSITIVE or sign(b.edge) != POSITIVE or claim_of(fact).op == "eq":
-            return None
-        fact = root_of_bound(fact, b, unit)
-        rooted = bound_on(b.x, fact.claim)
-        return in_slack(p, fact, rooted) if rooted and rooted.degree == unit else None
-    if comb(n + len(b.edge), n) > MAX_EXPANSION:
-        return None
-    by_power, powers = {int((e - least) // unit): c for e, c in parts.items()}, [ONE, b.edge]
-    while len(powers) <= n:
-        powers.append(times(powers[-1], b.edge))
-    shared = (single(b.x, least),) if least else ()
-    is_monotone = all(sign(scale(b.side, c)) for j, c in by_power.items() if j)
-    if is_monotone and b.x.sign and sign(b.edge):
-        # x**j - edge**j is x - edge times a sum of evident terms, so one product with the fact does for all.
-        pairs = [(c, j - 1 - i, i) for j, c in by_power.items() for i in range(j)]
-        slope = total([(b.side, times(times(c, powers[k]), single(b.x, i * unit) if i else ONE)) for c, k, i in pairs])
-        least_value = total([(1, times(c, powers[j])) for j, c in by_power.items()])
-        return Series(fact, b.weight, [least_value, slope], [shared] * 2)
-    if b.side < 0 and b.x.sign and sign(b.edge) == POSITIVE:
-        at_edge = {j: times(c, powers[j]) for j, c in by_power.items()}
-        terms = [total([(comb(n - j, k), c) for j, c in at_edge.items() if j + k <= n]) for k in range(n + 1)]
-        y, below = single(b.x, unit), reciprocal(b.edge)
-        return Series(fact, b.weight, terms, [(*shared, *[y] * (n - k), *[below] * n) for k in range(n + 1)])
-    terms = [
-        total([(b.side**k * comb(j, k), times(c, powers[j - k])) for j, c in by_power.items() if j >= k])
-        for k in range(n + 1)
-    ]
-    return Series(fact, b.weight, terms, [shared] * (n + 1))

@@ -1,25 +1,17 @@
 """Bring a goal into a form that one sum of products can prove."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
 from symbolic.kernel.normal import normal
-from symbolic.kernel.polynomial import (
-    NONNEGATIVE,
-    POSITIVE,
-    is_integer,
-    sign,
-)
+from symbolic.kernel.polynomial import NONNEGATIVE, POSITIVE, is_integer, sign
 from symbolic.kernel.rules import Theorem, assume, discharge, tautology
 from symbolic.kernel.terms import Sort, Term, all_of, eq, mask, substitute
 from symbolic.search.expansion.bounds import bound_on
 from symbolic.search.expansion.extremes import PIECEWISE, bounds_of_extremes
 from symbolic.search.expansion.sums import sum_of_products
-from symbolic.search.forms import (
-    atoms,
-    is_comparison,
-)
+from symbolic.search.forms import atoms, is_comparison
 from symbolic.search.inference import instance, opposite
 from symbolic.search.simplify.logic import parts
 from symbolic.search.task import Stuck, Task
@@ -46,14 +38,13 @@ def _expanded(goal: Term, facts: tuple[Term, ...]) -> Theorem | None:
     return sum_of_products(goal, facts) or _by_contraposition(goal, facts)
 
 
-def _each_part(task: Task) -> Theorem | None:
-    if task.goal.op != "and":
-        return _expanded(task.goal, task.facts)
-    goals, proofs = list(parts("and", task.goal)), []
+def _leading_parts(task: Task) -> tuple[list[Theorem], list[Term]]:
+    """Proofs of the conjuncts of the goal up to the first that fails, and the conjuncts that are left."""
+    goals, proofs = list(parts("and", task.goal)) if task.goal.op == "and" else [task.goal], []
     while goals and (proof := _expanded(goals[0], task.facts)) is not None:
         proofs.append(proof)
         del goals[0]
-    return tautology(task.goal, *proofs, *([task.prove(all_of(*goals))] if goals else [])) if proofs else None
+    return proofs, goals
 
 
 def _unsigned_factors(term: Term, needed: int) -> Iterator[Term]:
@@ -80,8 +71,10 @@ def _obscure(term: Term) -> dict[Term, int]:
     return found
 
 
-def _with_names(task: Task, obscure: Mapping[Term, int]) -> Theorem | None:
-    """Give each of these terms a positive or nonnegative name, so that the normal form can see through it."""
+def _with_names(task: Task) -> Theorem | None:
+    """Give each such factor a positive or nonnegative name, so that the normal form can see through it."""
+    if not (obscure := {term: needed for f in (*task.facts, task.goal) for term, needed in _obscure(f).items()}):
+        return None
     forward, in_range, equations = {}, {}, []
     supply = {sort: task.new_variables(stem, sort) for sort, stem in ((Sort.POS, "p"), (Sort.NONNEG, "q"))}
     for term, needed in obscure.items():
@@ -94,36 +87,36 @@ def _with_names(task: Task, obscure: Mapping[Term, int]) -> Theorem | None:
         in_range[name] = proof
         equations.append(eq(name, term))
     back = {name: term for term, name in forward.items()}
-    moved = {substitute(fact, forward): fact for fact in task.facts}
+    moved = [substitute(fact, forward) for fact in task.facts]
     with suppress(Stuck):
         theorem = task.prove(substitute(task.goal, forward), [*moved, *equations], by=_only_expansion)
         return instance(theorem, back, *in_range.values(), *[tautology(eq(term, term)) for term in forward])
     return None
 
 
-def _by_bounds(task: Task) -> Theorem | None:
-    if (laws := bounds_of_extremes(task.goal, task.facts)) is None:
-        return None
-    with suppress(Stuck):
-        return task.prove(task.goal, [*task.facts, *laws], by=_only_expansion)
-    return None
+def _joined(goal: Term, proofs: list[Theorem]) -> Theorem:
+    return tautology(goal, *proofs) if proofs[1:] else proofs[0]
 
 
 def _only_expansion(task: Task) -> Theorem:
     task.search.tick()
-    if (theorem := _as_written(task)) is None:
+    proofs, left = _leading_parts(task)
+    if (theorem := _with_names(task) if left else _joined(task.goal, proofs)) is None:
         raise Stuck
     return theorem
 
 
-def _as_written(task: Task) -> Theorem | None:
-    if (theorem := _each_part(task)) is not None:
-        return theorem
-    obscure = {term: needed for f in (*task.facts, task.goal) for term, needed in _obscure(f).items()}
-    return _with_names(task, obscure) if obscure else None
+def _with_bounds_of_extremes(task: Task) -> Theorem | None:
+    with suppress(Stuck):
+        if (laws := bounds_of_extremes(task.goal, task.facts)) is not None:
+            return task.prove(task.goal, [*task.facts, *laws], by=_only_expansion)
+    return None
 
 
 def expansion(task: Task) -> Theorem | None:
     if task.facts and (task.absorbing or task.guessed):
         return None
-    return _by_bounds(task) if any(f.ops & PIECEWISE for f in (task.goal, *task.facts)) else _as_written(task)
+    if any(formula.ops & PIECEWISE for formula in (task.goal, *task.facts)):
+        return _with_bounds_of_extremes(task)
+    proofs, left = _leading_parts(task)
+    return _joined(task.goal, [*proofs, task.prove(all_of(*left))] if left else proofs) if proofs else _with_names(task)

@@ -33,16 +33,15 @@ from symbolic.kernel.terms import KernelError, Term, make
 from symbolic.search.expansion.bounds import (
     Bound,
     Given,
-    Series,
     bound_on,
     bounds_in_turn,
     exposed_atoms,
     given_by,
-    in_slack,
     left_by,
     trend,
 )
 from symbolic.search.expansion.products import Product, Sum, added_up, is_strict, multiplied
+from symbolic.search.expansion.series import Series, in_slack
 from symbolic.search.forms import (
     atoms,
     binomial,
