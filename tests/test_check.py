@@ -73,13 +73,19 @@ def test_case(claim, expected):
         ("proved", "sqrt(2)*sqrt(3) == sqrt(6)", []),
         ("proved", "0.1 + 0.2 == 0.3", []),
         ("vacuous", "1/0 > 0", ["x < x"]),
+        ("vacuous", "x > 1", ["x > 0", "x <= 0"]),
+        ("refuted", "x > 0", ["x >= 0.0e5"]),
+        ("refuted", "x > 0", ["x >= y", "y >= x"]),
+        ("refuted", "x > 0", ["2 - 1 < x + 3"]),
+        ("undefined", "1/x > 0", ["0 <= y <= x"]),
+        ("undefined", "x*y > 0", ["x == 1/y", "y == 1/x"]),
     ],
 )
 def test_edge(expected, show, assume):
     assert ask(show, *assume).verdict == expected
 
 
-@pytest.mark.parametrize("name", ["steps", "fresh"])
+@pytest.mark.parametrize("name", ["steps", "algebraic", "fresh", "unseen"])
 def test_no_verdict_on_the_wider_sets_is_wrong(name):
     rechecked = Counter()
     for claim, expected in (case.values for case in cases(name)):
@@ -100,6 +106,8 @@ def test_no_verdict_on_the_wider_sets_is_wrong(name):
         ("y <= 1.4", ["y <= sqrt(2)"], {"y": "141/100"}),
         ("norm(v) < 3", ["norm(v) <= 3"], {"v": ["3"]}),
         ("dot(u, v) >= 0", ["v == -u"], {"v": ["-1"], "u": ["1"]}),
+        ("norm(u - v) < 3", ["norm(u - v)**2 <= 9"], {"u": ["1"], "v": ["4"]}),
+        ("y != 7/3", ["x > 0", "3*y - 2*x == 5"], {"x": "1", "y": "7/3"}),
     ],
 )
 def test_a_guess_gives_a_round_counterexample_with_no_plan(show, assume, witness, monkeypatch):
@@ -127,6 +135,11 @@ def test_a_point_whose_exact_digits_would_fill_the_memory_is_never_written_out(e
 def test_points_are_drawn_before_a_high_power_is_multiplied_out(monkeypatch):
     monkeypatch.delattr(proving, "prove")
     assert ask("(a + b + c + d + e + f + g + h)**12 != 7**12").verdict == "refuted"
+
+
+def test_a_guess_keeps_the_roots_in_a_definition_rational(monkeypatch):
+    monkeypatch.delattr(Search, "tapes")
+    assert not any("sqrt" in value for value in ask("t <= 1", "v > 0", "t == sqrt(2*v)").witness.values())
 
 
 def test_a_long_guess_is_shortened():

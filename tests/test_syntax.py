@@ -1,14 +1,16 @@
 """The reader of formulas and of TOML files."""
 
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
 
 from saddlecheck.errors import InputError
 from saddlecheck.files import read_toml
-from saddlecheck.syntax import parse_comparisons, parse_quantity, tokenize
+from saddlecheck.syntax import parse_comparisons, parse_quantity, ranges_in, tokenize
 from symbolic.kernel.terms import Sort, dot, exp, maximum, ne, norm, num, sqrt, var
 from symbolic.points.exact import Evaluation, constant_value
 from tests.claim_oracle import NoValue, Numeric, generated_claim, number
@@ -127,6 +129,56 @@ def test_the_reading_is_pythons():
             assert at.truth(*parse_comparisons(tokenize(text))).value == expected, text
             compared += 1
     assert compared > 200
+
+
+@pytest.mark.parametrize(
+    ("assume", "ranges"),
+    [
+        (["0 < a <= 1/b", "b ≥ ½ and x >= 0"], {"a": Sort.POS, "b": Sort.POS, "x": Sort.NONNEG}),
+        (["b >= a", "a > 0"], {"a": Sort.POS, "b": Sort.POS}),
+        (["0.0e7 <= a <= b < x"], {"a": Sort.NONNEG, "b": Sort.NONNEG, "x": Sort.POS}),
+        (["-1 < a", "2 - 1 < b", "0 < x + 1", "0 < y²", "√4 < z", "1 > w", "v != 0"], {}),
+        (["a > b", "b > a"], {}),
+    ],
+)
+def test_signs_are_read_only_from_whole_sides(assume, ranges):
+    assert ranges_in(map(tokenize, assume)) == ranges
+
+
+def test_every_sign_that_is_read_follows_from_the_assumptions():
+    sides = [
+        "a",
+        "b",
+        "and",
+        "0",
+        "1",
+        "0.0",
+        ".5",
+        "0e3",
+        "½",
+        "-1",
+        "-a",
+        "2*a",
+        "a²",
+        "√b",
+        "b - 1",
+        "(a)",
+        "a + and",
+    ]
+    signs, random, checked = ["<", "<=", "≥", ">", "==", "!=", "and"], Random(0), 0
+    for _ in range(10_000):
+        texts = [
+            " ".join([random.choice(part) for part in (sides, signs) * random.randint(2, 3)][:-1]) for _ in range(2)
+        ]
+        with suppress(InputError):
+            given = [part for text in texts for part in parse_comparisons(tokenize(text))]
+            ranges = ranges_in(map(tokenize, texts))
+            for values in product(map(Fraction, (-1, 0, 1)), repeat=3) if ranges else ():
+                at = Evaluation(dict(zip(map(var, ("a", "b", "and")), values, strict=True)))
+                if all(at.truth(part).value != "false" for part in given):
+                    assert all(at.holds(0 < var(x) if sort is Sort.POS else 0 <= var(x)) for x, sort in ranges.items())
+                    checked += 1
+    assert checked > 1000
 
 
 def test_any_text_is_read_or_refused():

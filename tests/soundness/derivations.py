@@ -114,7 +114,8 @@ class Moves:
         context = term(self.rng, PROP, 2)
         hole = self._free(context)
         stated = self._relation(self._term(hole.sort), self._term(hole.sort))
-        return rules.rewrite(self.rng.choice([rules.assume(stated), self._earlier("eq")]), hole, context)
+        equation = self.rng.choice([rules.assume(stated), self._earlier("eq")])
+        return rules.rewrite(equation, hole, context, backwards=self.rng.random() < 0.5)
 
     def square(self):
         return rules.square(self._term(self.rng.choice([REAL, VEC, OP])))

@@ -35,6 +35,7 @@ from symbolic.search.inference import Fact, Later, as_theorem, claim_of
 from symbolic.search.powers import root_of_comparison, squares_of_sides
 from symbolic.search.rebuild import atom_term, to_term
 
+_EVIDENT = {"lt": POSITIVE, "le": NONNEGATIVE}
 _BOUNDABLE = ("var", "dot", "norm", "abs", "min", "max", "ceil")
 
 
@@ -76,9 +77,7 @@ def _given(fact: Fact) -> Given:
 @cache
 def given_by(fact: Term) -> list[Given]:
     """A bound on a norm is one on its square too, which is an inner product."""
-    if not is_comparison(fact) or (
-        fact.op != "eq" and sign(gap(fact)) >= (POSITIVE if fact.op == "lt" else NONNEGATIVE)
-    ):
+    if not is_comparison(fact) or (fact.op != "eq" and sign(gap(fact)) >= _EVIDENT[fact.op]):
         return []
     found, (low, high) = [_given(fact)], fact.args
     if any(a.op in ("norm", "abs") for a in found[0].subjects) and sign(normal(low)) and len(gap(fact)) == 2:
