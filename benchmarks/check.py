@@ -26,6 +26,7 @@ from symbolic.points.plan import variables_of
 from symbolic.points.smt import NotAlgebraic, Translation
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "claims"
+TUNED_TO, HELD_OUT = ("claims", "constants", "steps", "algebraic"), ("fresh", "unseen")
 SECONDS = 10
 Z3_SECONDS = 2  # more would add only slow claims to z3's median
 
@@ -103,30 +104,37 @@ def medians(rows):
     return [1000 * median(column) for column in zip(*times, strict=True)]
 
 
+def timed(claim, expected):
+    start = process_time()
+    verdict = check_claim(claim, SECONDS, False).verdict
+    row = Row(expected, verdict, process_time() - start, *z3_answer(claim))
+    gc.collect(1)  # or z3's context would be torn down during our next claim, and timed as ours
+    gc.freeze()  # as a worker does between claims
+    return row
+
+
+def summarise(name, rows):
+    both = [row for row in rows if row.z3_verdict and row.verdict != "unknown"]
+    ours, theirs, solver = medians(both)
+    wrong = sum(verdict not in (expected, "unknown") for expected, verdict, *_ in rows)
+    decided, by_z3 = sum(row.verdict != "unknown" for row in rows), sum(bool(row.z3_verdict) for row in rows)
+    print(f"{name}: of {len(rows)}, check decides {decided} ({wrong} wrongly)")
+    print(f"  and z3 {by_z3}. Median on the {len(both)} that both decide:")
+    print(f"  check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f} (target 0.5 or less)")
+    print(f"  z3's solver alone, without reading and translating the claim: {solver:.1f} ms")
+    for verdict in ("proved", "refuted"):
+        ours, theirs, _ = medians(some := [row for row in both if row.verdict == verdict])
+        print(f"  the {len(some)} {verdict}: check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f}")
+
+
 def against_z3():
     check_claim(Written("warm-up", "log(1 + x) <= x", ("x > 0",)), SECONDS, False)
-    sets = {"claims.toml": cases("claims"), "constants.toml, true and false": list(near_misses())}
-    for name, claims in (
-        sets | {f"{name}.toml": cases(name) for name in ("steps", "algebraic", "fresh", "unseen")}
-    ).items():
-        rows = []
-        for claim, expected in claims:
-            start = process_time()
-            verdict = check_claim(claim, SECONDS, False).verdict
-            rows.append(Row(expected, verdict, process_time() - start, *z3_answer(claim)))
-            gc.collect(1)  # or z3's context would be torn down during our next claim, and timed as ours
-            gc.freeze()  # as a worker does between claims
-        both = [row for row in rows if row.z3_verdict and row.verdict != "unknown"]
-        ours, theirs, solver = medians(both)
-        wrong = sum(verdict not in (expected, "unknown") for expected, verdict, *_ in rows)
-        decided, by_z3 = sum(row.verdict != "unknown" for row in rows), sum(bool(row.z3_verdict) for row in rows)
-        print(f"{name}: of {len(rows)}, check decides {decided} ({wrong} wrongly)")
-        print(f"  and z3 {by_z3}. Median on the {len(both)} that both decide:")
-        print(f"  check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f} (target 0.5 or less)")
-        print(f"  z3's solver alone, without reading and translating the claim: {solver:.1f} ms")
-        for verdict in ("proved", "refuted"):
-            ours, theirs, _ = medians(some := [row for row in both if row.verdict == verdict])
-            print(f"  the {len(some)} {verdict}: check {ours:.1f} ms, z3 {theirs:.1f} ms, ratio {ours / theirs:.2f}")
+    rows = {}
+    for name in (*TUNED_TO, *HELD_OUT):
+        rows[name] = [timed(*case) for case in (near_misses() if name == "constants" else cases(name))]
+        summarise(f"{name}.toml", rows[name])
+    summarise("both held-out sets", [row for name in HELD_OUT for row in rows[name]])
+    summarise("all sets", [row for some in rows.values() for row in some])
 
 
 def growth():

@@ -6,7 +6,7 @@ from symbolic.kernel.normal import normal
 from symbolic.kernel.polynomial import as_fraction, is_integer, sign
 from symbolic.kernel.terms import TRUE, Term, all_of, ceil, eq, forall, implies, mask, ne
 
-_OTHERS = ~mask("var", "num", "add", "sub", "neg", "mul", "dot", "norm")  # than some that always have a value
+_TOTAL = mask("var", "num", "add", "sub", "neg", "mul", "dot", "norm")  # the commonest that always have a value
 
 
 def own_condition(term: Term) -> Term:
@@ -30,7 +30,7 @@ def own_condition(term: Term) -> Term:
 @cache
 def defined(term: Term) -> Term:
     """Connectives read from left to right, so the left of `a & b`, `a | b` or an implication may guard the right."""
-    parts = [defined(arg) if arg.ops & _OTHERS else TRUE for arg in term.args[: 1 if term.op == "named" else None]]
+    parts = [defined(arg) if arg.ops & ~_TOTAL else TRUE for arg in term.args[: 1 if term.op == "named" else None]]
     if term.op in ("and", "or", "implies") and parts[1] is not TRUE:
         parts[1] = implies(~term.args[0] if term.op == "or" else term.args[0], parts[1])
     if term.op in ("forall", "exists", "chance") and parts[1] is not TRUE:

@@ -104,12 +104,7 @@ def constant(value: fmpq) -> Poly:
 
 def as_fraction(p: Poly) -> Fraction | None:
     """The value of a rational constant; None for anything else."""
-    return None if len(p) != (UNIT in p) else _fraction(p[UNIT].p, p[UNIT].q) if p else Fraction(0)
-
-
-@cache
-def _fraction(top: fmpz, bottom: fmpz) -> Fraction:
-    return Fraction(int(top), int(bottom))
+    return None if len(p) != (UNIT in p) else Fraction(int(p[UNIT].p), int(p[UNIT].q)) if p else Fraction(0)
 
 
 def single(base: Atom, exponent: Exponent = 1) -> Poly:
@@ -203,8 +198,6 @@ def primitive(p: Poly, signed: bool = False) -> tuple[fmpq, Monomial, Poly]:
     """(c, m, rest) with p = c*m*rest and m positive. c is positive, unless `signed` lets it fix the sign of rest."""
     if not p:
         return fmpq(1), UNIT, p
-    if len(p) == 1 and (m := next(iter(p))).sign == POSITIVE and p[m].p > _NOUGHT:
-        return p[m], m, ONE
     rest = p if (common := _common_factor(frozenset(p))) is UNIT else times(p, {raised(common, -1): _UNITY})
     content = reduce(fmpq.gcd, rest.values(), fmpq(0)) or _UNITY
     if signed and rest and rest[min(rest, key=lambda m: m.serial)] < 0:
