@@ -73,6 +73,7 @@ def test_case(claim, expected):
         ("proved", "sqrt(2)*sqrt(3) == sqrt(6)", []),
         ("proved", "0.1 + 0.2 == 0.3", []),
         ("vacuous", "1/0 > 0", ["x < x"]),
+        ("proved", "1/b > 0", ["a == (x + y + z + 1)**10", "b == a**10", "b > 1/2"]),
         ("vacuous", "x > 1", ["x > 0", "x <= 0"]),
         ("refuted", "x > 0", ["x >= 0.0e5"]),
         ("refuted", "x > 0", ["x >= y", "y >= x"]),
@@ -140,6 +141,21 @@ def test_points_are_drawn_before_a_high_power_is_multiplied_out(monkeypatch):
 def test_a_guess_keeps_the_roots_in_a_definition_rational(monkeypatch):
     monkeypatch.delattr(Search, "tapes")
     assert not any("sqrt" in value for value in ask("t <= 1", "v > 0", "t == sqrt(2*v)").witness.values())
+
+
+def test_a_variable_that_a_tiny_bound_holds_down_is_given_as_zero():
+    assert ask("x <= 1", "x > 0", "b**2 <= 1e-300").witness["b"] == "0"
+
+
+def test_a_printed_proof_derives_the_signs_that_the_reader_gave():
+    claim = Written("signs", "eta*L <= 1", ("eta == min(1/L, 1/(2*mu))", "L >= mu", "mu >= 2"))
+    last = check_claim(claim, AMPLE, proof=True).proof[-2]
+    assert last.endswith(" If eta == min(1/L, 1/(2*mu)), mu <= L, mu >= 2:  eta*L <= 1")
+
+
+def test_a_long_chain_is_printed():
+    claim = Written("chain", "x200 >= x0", ("x0 > 0", *[f"x{i + 1} >= x{i}" for i in range(200)]))
+    assert check_claim(claim, AMPLE, proof=True).proof[-2].endswith("x0 <= x200")
 
 
 def test_a_long_guess_is_shortened():

@@ -112,6 +112,11 @@ def test_limits(text):
         parse_quantity(text)
 
 
+def test_an_error_shows_a_raised_exponent_plainly():
+    with pytest.raises(InputError, match="`2` does not apply to a vector"):
+        parse_comparisons(tokenize("u² <= 1"), VECTORS)
+
+
 def test_a_long_sum_keeps_its_value():
     assert constant_value(parse_quantity("0" + "".join(f"-{i}+1" for i in range(1, 501)))) == 500 - 500 * 501 // 2
 

@@ -8,6 +8,7 @@ from saddlecheck.claims.reading import Claim, Written, parse_claim
 from saddlecheck.errors import InputError
 from saddlecheck.syntax import parse_name
 from symbolic.decide.best import best_constant
+from symbolic.decide.ranges import over_all_reals
 from symbolic.decide.verdict import decide
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.terms import Sort, Term, exp, make, num
@@ -87,12 +88,12 @@ def _notes(claim: Claim, constant: Term | None = None) -> list[str]:
     return notes
 
 
-def _proof(theorem: Theorem | None, wanted: bool) -> list[str]:
+def _proof(theorem: Theorem | None, claim: Claim, wanted: bool) -> list[str]:
     if theorem is None or not wanted:
         return []
     from symbolic.search.steps import proof_lines
 
-    return proof_lines(theorem)
+    return proof_lines(over_all_reals(theorem, claim.assumptions))
 
 
 def check_claim(written: Written, seconds: float, proof: bool) -> Answer:
@@ -111,7 +112,7 @@ def check_claim(written: Written, seconds: float, proof: bool) -> Answer:
         supplied=list(map(to_text, claim.supplied)),
         notes=[] if decision.verdict == "proved" else _notes(claim),
         tried=list(decision.tried),
-        proof=_proof(decision.theorem, proof),
+        proof=_proof(decision.theorem, claim, proof),
     )
 
 
@@ -147,7 +148,7 @@ def best_in_claim(written: Written, seconds: float, proof: bool) -> Answer:
         supplied=list(map(to_text, claim.supplied)),
         notes=_notes(claim, constant),
         tried=list(found.tried),
-        proof=_proof(found.theorem, proof),
+        proof=_proof(found.theorem, claim, proof),
     )
 
 

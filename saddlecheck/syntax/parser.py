@@ -79,7 +79,7 @@ class _Parser:
         except KernelError:
             kinds = " and ".join("a vector" if arg.sort is Sort.VEC else "a number" for arg in args)
             hint = "only names listed as vectors are vectors, and dot(u, v) and norm(v) make numbers of them"
-            self.fail(at, f"`{self.words[at]}` does not apply to {kinds}: {hint}")
+            self.fail(at, f"`{self.words[at].lstrip(RAISED)}` does not apply to {kinds}: {hint}")
         if len(self.words) > MAX_DEPTH:  # each operation takes a token
             self.depths[term] = 1 + max(self.depths.get(args[0], 0), self.depths.get(args[-1], 0))
             if self.depths[term] > MAX_DEPTH:
@@ -218,7 +218,8 @@ class _Parser:
         digits, _, exponent = word.lower().partition("e")
         if len(digits) > MAX_DIGITS or len(exponent) > 6:
             self.fail(at, _TOO_LARGE)
-        if digits[0] == "0" and digits[1:2].isdigit() and at > 1 and is_number(self.words[at - 2]):
+        after_a_number = at > 1 and is_number(self.words[at - 2]) and self.words[at - 1] != "and"
+        if digits[0] == "0" and digits[1:2].isdigit() and after_a_number:
             self.fail(at, "a number starts with 0 here: write 1000 or 1_000 with no comma, and 0.05 with a point")
         term = num(int(word) if word.isdigit() else Fraction(word))
         self.check_size(at, term)

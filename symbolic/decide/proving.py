@@ -6,7 +6,7 @@ from time import monotonic
 from symbolic.kernel.domain import defined
 from symbolic.kernel.logic import ALWAYS, shape
 from symbolic.kernel.rules import Theorem, assume, tautology
-from symbolic.kernel.terms import TRUE, KernelError, Term, substitute
+from symbolic.kernel.terms import TRUE, KernelError, Term
 from symbolic.search.prover import Effort, NotProved, prove
 
 
@@ -41,17 +41,6 @@ class Prover:
         return theorem
 
 
-def _definitions_behind(formula: Term, facts: Sequence[Term]) -> list[Term]:
-    """The facts x == value that define the formula's variables, those that define theirs, and so on."""
-    definitions = {fact.args[0]: fact for fact in facts if fact.op == "eq"}
-    found, wanted = set(), list(formula.free)
-    while wanted:
-        if (fact := definitions.pop(wanted.pop(), None)) is not None:
-            found.add(fact)
-            wanted += fact.free
-    return [fact for fact in facts if fact in found]
-
-
 class Definedness:
     """Proofs that every term of some formulas has a value.
 
@@ -65,17 +54,10 @@ class Definedness:
         self.open = [formula for formula in dict.fromkeys([*assumptions, goal]) if defined(formula) is not TRUE]
 
     def _close(self, formula: Term, prover: Prover, effort: Effort, deadline: float) -> bool:
-        """Nearly always the signs of the variables are enough, or else their definitions."""
-        condition = defined(formula)
-        if shape(condition) == ALWAYS:
+        if shape(condition := defined(formula)) == ALWAYS:
             theorem: Theorem | None = tautology(condition)
         else:
-            usable = [other for other in self._assumptions if other not in self.open]
-            definitions = _definitions_behind(condition, usable)
-            spelt_out = condition
-            for name, value in [definition.args for definition in reversed(definitions)]:
-                spelt_out = substitute(spelt_out, {name: value})
-            theorem = prover(condition, definitions if shape(spelt_out) == ALWAYS else usable, effort, deadline)
+            theorem = prover(condition, [a for a in self._assumptions if a not in self.open], effort, deadline)
         if theorem is not None:
             self.theorems.append(theorem)
             self.open.remove(formula)

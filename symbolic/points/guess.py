@@ -127,7 +127,7 @@ class Guesses:
         """A point as plain as can be found, at which the target holds too."""
         if not (lanes := self._working(target)):
             return None
-        lanes = self._rational_first(lanes)[:_MOST_CANDIDATES]
+        lanes = self._plainest_first(lanes)[:_MOST_CANDIDATES]
         for lane in list(compress(lanes, self.lanes.blurred(lanes).where(target)))[:_MOST_PROPOSALS]:
             if (point := self._confirmed(lane, confirms)) is not None:
                 rounder, its_lane = self._roundest(target, lane)
@@ -140,8 +140,11 @@ class Guesses:
             working = working and list(filter(self.lanes.where(formula).__getitem__, working))
         return working
 
-    def _rational_first(self, lanes: list[int]) -> list[int]:
-        """First the lanes in which the roots that equations hold look like short fractions."""
+    def _plainest_first(self, lanes: list[int]) -> list[int]:
+        """Best is a lane of short fractions, and next one in which the roots that equations hold look rational."""
+        for lane in lanes:
+            if all(_short(row[lane]) is not None for row in self.lanes.values.values()):
+                return [lane, *[other for other in lanes if other != lane]]
         parts = subterms(*[bound.edge for bound in self.bounds if not bound.side])
         roots = [self.lanes.of(term) for term in parts if _is_root(term)]
         return sorted(lanes, key=lambda lane: not all(_looks_rational(row[lane]) for row in roots))

@@ -150,7 +150,11 @@ def _only_restates(theorem: Theorem) -> bool:
 
 def proof_steps(theorem: Theorem) -> list[ProofStep]:
     """The last step states the theorem."""
-    writer = _Writer()
+    writer, spine = _Writer(), [theorem]
+    while spine[-1].rule in ("modus_ponens", "discharge", "instantiate"):
+        spine.append(spine[-1].premises[0])
+    for step in reversed(spine):  # from the inside, or a long chain of these would exhaust the stack
+        writer.cite(step)
     reasons = writer.cite(theorem)
     if writer.numbers.get((theorem.claim, theorem.hypotheses)) != len(writer.steps):
         writer.numbers.pop((theorem.claim, theorem.hypotheses), None)

@@ -48,7 +48,7 @@ def _secant(parts: dict[int, Poly], edges: list[Poly], b: Bound) -> list[Poly]:
 def in_slack(p: Poly, fact: Fact, b: Bound) -> Series | None:
     """A secant if p is monotone, Bernstein's form if the atom lies between 0 and its bound, and else Taylor's."""
     by_exponent = coefficients(p, b.x)
-    least = min(by_exponent) if b.x.sign else 0
+    least = min(by_exponent) if b.x.sign and (b.edge or b.x.sign == POSITIVE) else 0
     unit = common_unit(b.degree, *[e - least for e in by_exponent])
     if not 0 < (n := int((max(by_exponent) - least) // unit)) <= MAX_DEGREE:
         return None
