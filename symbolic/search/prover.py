@@ -40,14 +40,11 @@ class NotProved(Exception):
         return "\n  ".join([*lines, *[f"left open: {notation.text(part)}" for part in self.open_case]])
 
 
-def _routes(formulas: Sequence[Term], effort: Effort) -> list[Callable[[Term, Sequence[Theorem], Search], Theorem]]:
-    """In plain arithmetic, adding up facts is slower than an easy search, and seldom helps until signs are known."""
+def _search_goes_first(formulas: Sequence[Term], deadline: float | None) -> bool:
+    """In plain arithmetic, adding up the facts seldom helps until signs are known, and can use up a deadline."""
     if any(map(has_opaque, formulas)):
-        return [_directly, _by_search]
-    if effort is Effort.QUICK:
-        return [_by_search]
-    is_unsigned = {v.range for formula in formulas for v in formula.free} <= {Sort.REAL, Sort.VEC}
-    return [_by_search, _directly] if is_unsigned else [_directly, _by_search]
+        return False
+    return deadline is not None or {v.range for formula in formulas for v in formula.free} <= {Sort.REAL, Sort.VEC}
 
 
 def _directly(goal: Term, facts: Sequence[Theorem], search: Search) -> Theorem:
@@ -81,7 +78,10 @@ def prove(
     that a caller can look for a counterexample meanwhile.
     """
     search = Search(solve, _STEPS[effort], deadline, _DEPTHS[effort], give_up)
-    for route in _routes([goal, *[fact.claim for fact in facts]], effort):
+    routes = [_directly, _by_search]
+    if _search_goes_first([goal, *[fact.claim for fact in facts]], deadline):
+        routes = [_by_search] if effort is Effort.QUICK else routes[::-1]
+    for route in routes:
         try:
             return route(goal, facts, search)
         except (Stuck, OutOfBudget):
