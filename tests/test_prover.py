@@ -215,6 +215,7 @@ def test_a_proof_does_not_depend_on_what_was_proved_before():
         Written("bound_left_behind", "2*a + 3*b <= 3", ("a >= 0", "b >= 0", "a + b <= 1")),
         Written("hidden_sign", "b/(1 - b) <= 2*b", ("0 < b <= 1/2",)),
         Written("zero_vector", "norm(u + a*u) <= a*norm(u + a*u)", ("a > 0", "dot(u, a*u) == 0"), ("u",)),
+        Written("free_angle", "0 <= dot(g, g + e)", ("0 <= b < 1", "norm(e) <= b*norm(g)"), ("g", "e")),
         Written("ceiling", "1/T <= eps", ("eps > 0", "T == ceil(1/eps)")),
         Written("three_extremes", "a*L + b <= max(2, c)", ("L > 0", "a <= min(1/L, c)", "b <= min(1, L)")),
     ],

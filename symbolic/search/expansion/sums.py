@@ -54,6 +54,7 @@ from symbolic.search.forms import (
     reciprocal,
     spelling,
     stripped,
+    within,
     without,
 )
 from symbolic.search.inference import claim_of
@@ -117,6 +118,16 @@ def _is_bounded_in_square(p: Poly, x: Atom, facts: Sequence[Given]) -> bool:
     return bool(x.sign and any(b and (b.degree == 2 or square is not x) for b in bounds) and odd_part(p, x))
 
 
+def _free_angle(p: Poly, exposed: set[Atom], facts: Sequence[Given]) -> Atom | None:
+    """The one inner product of two vectors in p, if the facts bound lengths alone. Its worst case is then known."""
+    crosses = [a for a in exposed if a.op == "dot" and not a.sign]
+    if len(crosses) != 1 or not trend(p, crosses[0]):
+        return None
+    known, vectors = {a for given in facts for a in given.atoms}, within(crosses[0])
+    is_bounded = any(a.op == "norm" and _radicand(a) and within(a) & vectors for a in known)
+    return crosses[0] if is_bounded and crosses[0] not in known else None
+
+
 def _free_scale(p: Poly, exposed: set[Atom], facts: Sequence[Given]) -> dict[Monomial, Poly] | None:
     """p as a*x**i + b*x**j, for a nonnegative x that no fact mentions. Then a and b must both be nonnegative."""
     for x in sorted([a for a in exposed.difference(*[given.atoms for given in facts]) if a.op == "var"], key=spelling):
@@ -139,6 +150,9 @@ class _Expansion:
         exposed = exposed_atoms(p)
         options = bounds_in_turn(p, exposed, facts)
         first = next(options, None)
+        cross = _free_angle(p, exposed, facts) if first is None or first[1].x.sign else None
+        if cross and (found := self.by_cauchy_schwarz(p, cross, facts)):
+            return found
         if first is None or not _is_forced(p, *first, facts):
             if parts := _free_scale(p, exposed, facts):
                 return self.of_each(parts, facts)
