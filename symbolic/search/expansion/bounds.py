@@ -7,17 +7,7 @@ from typing import NamedTuple
 
 from symbolic.kernel.logic import gap
 from symbolic.kernel.normal import normal
-from symbolic.kernel.polynomial import (
-    NONNEGATIVE,
-    ONE,
-    POSITIVE,
-    Atom,
-    Exponent,
-    Poly,
-    scale,
-    sign,
-    times,
-)
+from symbolic.kernel.polynomial import NONNEGATIVE, ONE, POSITIVE, Atom, Exponent, Poly, scale, sign, times
 from symbolic.kernel.rules import Theorem, assume, combine
 from symbolic.kernel.terms import Term, make
 from symbolic.search.forms import (

@@ -3,13 +3,7 @@
 from functools import reduce
 from typing import NamedTuple
 
-from symbolic.kernel.polynomial import (
-    ONE,
-    POSITIVE,
-    Poly,
-    sign,
-    times,
-)
+from symbolic.kernel.polynomial import ONE, POSITIVE, Poly, sign, times
 from symbolic.kernel.rules import Theorem, combine
 from symbolic.kernel.terms import Term
 from symbolic.search.inference import Fact, as_theorem, claim_of

@@ -6,11 +6,7 @@ from typing import NamedTuple
 
 from symbolic.kernel.polynomial import ONE, POSITIVE, Poly, scale, sign, single, times, total
 from symbolic.search.expansion.bounds import Bound, bound_on, root_of_bound
-from symbolic.search.forms import (
-    coefficients,
-    common_unit,
-    reciprocal,
-)
+from symbolic.search.forms import coefficients, common_unit, reciprocal
 from symbolic.search.inference import Fact, claim_of
 
 MAX_DEGREE, MAX_EXPANSION = 12, 400

@@ -9,15 +9,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 
 from symbolic.kernel.logic import gap
 from symbolic.kernel.polynomial import (
-    NONNEGATIVE,
     POSITIVE,
     UNIT,
     Atom,
-    Exponent,
     Monomial,
     Poly,
     cleared,
@@ -30,33 +28,19 @@ from symbolic.kernel.polynomial import (
 )
 from symbolic.kernel.rules import Theorem, square
 from symbolic.kernel.terms import KernelError, Term, make
-from symbolic.search.expansion.bounds import (
-    Bound,
-    Given,
-    bound_on,
-    bounds_in_turn,
-    exposed_atoms,
-    given_by,
-    left_by,
-    trend,
+from symbolic.search.expansion.bounds import Given, bounds_in_turn, exposed_atoms, given_by, left_by
+from symbolic.search.expansion.openings import (
+    free_angle,
+    free_scale,
+    in_roots,
+    is_bounded_in_square,
+    is_forced,
+    radicand_of,
+    shared_zeros,
 )
 from symbolic.search.expansion.products import Product, Sum, added_up, is_strict, multiplied
 from symbolic.search.expansion.series import Series, in_slack
-from symbolic.search.forms import (
-    atoms,
-    binomial,
-    coefficients,
-    factors,
-    is_constant,
-    lone,
-    negated,
-    product,
-    reciprocal,
-    spelling,
-    stripped,
-    within,
-    without,
-)
+from symbolic.search.forms import atoms, binomial, factors, is_constant, lone, negated, product, reciprocal, stripped
 from symbolic.search.inference import claim_of
 from symbolic.search.methods.quadratic import quadratics
 from symbolic.search.methods.roots import odd_part, root_order
@@ -65,25 +49,6 @@ from symbolic.search.powers import axiom_at, sum_of_sides
 from symbolic.search.rebuild import atom_term, to_term
 
 MAX_TERMS, MAX_STEPS = 40, 16
-
-
-def _shared_zeros(p: Poly) -> list[tuple[Atom, Exponent]]:
-    """The powers of nonnegative variables that divide every term."""
-    first = [a for m in islice(p, 1) for a, _ in m.factors if a.sign == NONNEGATIVE and a.op == "var"]
-    return [(a, e) for a in first if (e := min(coefficients(p, a)))]
-
-
-def _radicand(root: Atom) -> Atom | None:
-    """The atom that is the square of this one, as dot(v, v) is of norm(v)."""
-    if root.period != 2 or len(root.parts[-1]) != 1:
-        return None
-    ((m, c),) = root.parts[-1].items()
-    return m.factors[0][0] if c == 1 and [e for _, e in m.factors] == [1] else None
-
-
-def _in_roots(p: Poly, roots: Mapping[Atom, Atom]) -> Poly:
-    """With each of these radicands as the square of its root, which the normal form would undo."""
-    return {monomial([(roots[a], 2 * e) if a in roots else (a, e) for a, e in m.factors]): c for m, c in p.items()}
 
 
 def _as_one_square(p: Poly) -> Sum | None:
@@ -105,37 +70,6 @@ def _pivots(p: Poly, unrolled: Poly) -> Iterator[tuple[Poly, Term]]:
     yield from ((a, 2 * to_term(a) * y + to_term(b)) for y, a, b, _ in quadratics(unrolled) if sign(a) == POSITIVE)
 
 
-def _is_forced(p: Poly, given: Given, bound: Bound, facts: Sequence[Given]) -> bool:
-    """Whether p needs this bound whatever its denominators are, and no other fact waits for the atom."""
-    has_rival = any(bound.x in other.atoms for other in facts if other is not given)
-    return not has_rival and (not bound.x.sign or trend(p, bound.x) < 0)
-
-
-def _is_bounded_in_square(p: Poly, x: Atom, facts: Sequence[Given]) -> bool:
-    """Whether p holds x to an odd power, and a fact speaks of its square."""
-    square = _radicand(x) or x
-    bounds = [bound_on(square, claim_of(given.fact)) for given in facts if square in given.atoms]
-    return bool(x.sign and any(b and (b.degree == 2 or square is not x) for b in bounds) and odd_part(p, x))
-
-
-def _free_angle(p: Poly, exposed: set[Atom], facts: Sequence[Given]) -> Atom | None:
-    """The one inner product of two vectors in p, if the facts bound lengths alone. Its worst case is then known."""
-    crosses = [a for a in exposed if a.op == "dot" and not a.sign]
-    if len(crosses) != 1 or not trend(p, crosses[0]):
-        return None
-    known, vectors = {a for given in facts for a in given.atoms}, within(crosses[0])
-    is_bounded = any(a.op == "norm" and _radicand(a) and within(a) & vectors for a in known)
-    return crosses[0] if is_bounded and crosses[0] not in known else None
-
-
-def _free_scale(p: Poly, exposed: set[Atom], facts: Sequence[Given]) -> dict[Monomial, Poly] | None:
-    """p as a*x**i + b*x**j, for a nonnegative x that no fact mentions. Then a and b must both be nonnegative."""
-    for x in sorted([a for a in exposed.difference(*[given.atoms for given in facts]) if a.op == "var"], key=spelling):
-        if x.sign and len({without(m, x)[0] for m in p}) == 2:
-            return {monomial([(x, e)]): c for e, c in coefficients(p, x).items()}
-    return None
-
-
 class _Expansion:
     """Each method gives products that add up to p, or None."""
 
@@ -150,11 +84,11 @@ class _Expansion:
         exposed = exposed_atoms(p)
         options = bounds_in_turn(p, exposed, facts)
         first = next(options, None)
-        cross = _free_angle(p, exposed, facts) if first is None or first[1].x.sign else None
+        cross = free_angle(p, exposed, facts) if first is None or first[1].x.sign else None
         if cross and (found := self.by_cauchy_schwarz(p, cross, facts)):
             return found
-        if first is None or not _is_forced(p, *first, facts):
-            if parts := _free_scale(p, exposed, facts):
+        if first is None or not is_forced(p, *first, facts):
+            if parts := free_scale(p, exposed, facts):
                 return self.of_each(parts, facts)
             whole, multiplier = cleared(p)
             if multiplier is not UNIT:
@@ -166,12 +100,12 @@ class _Expansion:
                 tried.append(given)
                 others = [other for other in facts if other is not given]
                 # If p is monotone in an atom that nothing else bounds, it is least at this bound.
-                is_decisive = len(series.terms) == 2 and bound.x.op == "var" and _is_forced(p, given, bound, facts)
+                is_decisive = len(series.terms) == 2 and bound.x.op == "var" and is_forced(p, given, bound, facts)
                 if (found := self.by_series(series, [*others, *left_by(given.fact, bound)])) or is_decisive:
                     return found
         self.steps -= 1
         content, common, rest = stripped(p)
-        if shared := _shared_zeros(rest):
+        if shared := shared_zeros(rest):
             rest = {monomial([*m.factors, *[(a, -e) for a, e in shared]]): c for m, c in rest.items()}
             common = monomial([*common.factors, *shared])
         found = self.by_algebra(rest, facts)
@@ -201,10 +135,10 @@ class _Expansion:
             return None
         roots = [a for a in present if a.period and root_order(a, p) == 2]
         roots = [a for a in roots if not is_constant(a)] or roots * all(map(is_constant, present))
-        simple = {radicand: a for a in present if (radicand := _radicand(a))}
+        simple = {radicand: a for a in present if (radicand := radicand_of(a))}
         if compound := [a for a in roots if a not in simple.values()]:
             return self.by_conjugate(p, compound[-1], facts)
-        unrolled = _in_roots(p, simple) if simple else p
+        unrolled = in_roots(p, simple) if simple else p
         if (pivot := next(_pivots(p, unrolled), None)) is not None:
             four_a, part = scale(4, pivot[0]), square(pivot[1])
             rest = self.of(minus(times(four_a, p), gap(part.claim)), facts)
@@ -215,7 +149,7 @@ class _Expansion:
         crosses = [a for a in present if a.op == "dot" and not a.sign]
         if crosses and not roots and any(a.op == "norm" for a in present):  # and not just their squares
             return self.by_cauchy_schwarz(p, crosses[0], facts)
-        roots = roots or [a for a in present if _is_bounded_in_square(p, a, facts)]
+        roots = roots or [a for a in present if is_bounded_in_square(p, a, facts)]
         return self.by_conjugate(p, roots[-1], facts) if roots else None
 
     def by_conjugate(self, p: Poly, root: Atom, facts: Sequence[Given]) -> Sum | None:
