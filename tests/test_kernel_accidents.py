@@ -195,3 +195,8 @@ def test_search_code_cannot_change_what_the_kernel_has_kept():
 def test_a_huge_expansion_is_refused(huge):
     with pytest.raises(TooLarge):
         normal(huge)
+
+
+def test_a_refusal_that_quotes_a_huge_number_is_still_a_refusal():
+    with pytest.raises(KernelError, match="logic alone"):
+        tautology(var("x") <= 10**5000)

@@ -14,6 +14,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, NoReturn, TypeAlias
 
+from flint import fmpq
+
 
 class KernelError(Exception):
     """The kernel refused a term or a step."""
@@ -108,7 +110,9 @@ class Term(_Draft):
         raise KernelError("a formula has no Python truth value: write (a < b) & (b < c), not `and` or a chain")
 
     def __repr__(self) -> str:
-        return str(self.value) if self.op == "num" else self.name or f"{self.op}({', '.join(map(repr, self.args))})"
+        if self.op == "num":
+            return str(fmpq(*self.value.as_integer_ratio()))  # Python refuses to write out a very long integer
+        return self.name or f"{self.op}({', '.join(map(repr, self.args))})"
 
     # fmt: off
     def __add__(self, other: Like) -> Term: return make("add", self, other)
