@@ -85,8 +85,9 @@ class Search:
 
     def shortened(self, point: Point) -> Point:
         """If the point is much longer than the problem's own constants, round it again and try a few more."""
-        for v, x in point.items():
-            if isinstance(x, Fraction) and length(x) > _SHORT and self.confirms(zeroed := {**point, v: Fraction(0)}):
+        long = [v for v, x in point.items() if isinstance(x, Fraction) and length(x) > _SHORT and v not in self.held]
+        for v in long:
+            if self.confirms(zeroed := {**point, v: Fraction(0)}):
                 point = zeroed
         if self._longest_choice(point) <= _SHORT:
             return point
