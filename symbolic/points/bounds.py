@@ -82,7 +82,7 @@ def bounds_in(given: Sequence[Term], variables: Sequence[Term]) -> list[Bound]:
             alone = [side.args[0] if side.op in ("norm", "abs") else side for side in formula.args]
             new = formula.free - seen
             last_first = [v for v in reversed(variables) if v in alone or v in new]
-            for x in [v for v in last_first if v in alone] + last_first:
+            for x in sorted(last_first, key=alone.__contains__, reverse=True):
                 if bound := _bound(formula, x):
                     found.append(bound)
                     seen |= new

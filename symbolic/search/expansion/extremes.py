@@ -1,6 +1,5 @@
 """Take abs, min, max, ceil and floor as atoms with bounds, where that may do in place of a case split."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from symbolic.kernel.rules import Theorem, instantiate
@@ -18,6 +17,7 @@ _BOUNDS = {
 }
 PIECEWISE = mask(*_BOUNDS)
 _RISING = {"max": 1, "abs": 1, "min": -1}  # the way in which its bounds push an extreme
+_TURNS = {"sub": (1, -1), "div": (1, -1), "neg": (-1,), "le": (-1, 1), "lt": (-1, 1), "eq": (0, 0), "abs": (0,)}
 
 
 @cache
@@ -25,14 +25,14 @@ def _laws(op: str) -> list[Theorem]:
     return [direct_proof(bound, [axiom_at("ceil", -_a)] if op == "floor" else []) for bound in _BOUNDS[op]]
 
 
-def _piecewise(term: Term, side: int) -> Iterator[tuple[Term, int]]:
+@cache  # nested definitions share their subterms, so a plain walk would double with each one
+def _piecewise(term: Term, side: int) -> tuple[tuple[Term, int], ...]:
     """Each such subterm, with 1 if the term seems to rise with it and -1 if to fall. Factors pass for positive."""
-    if term.ops & PIECEWISE:
-        if term.op in _BOUNDS:
-            yield term, side
-        turns = {"sub": (1, -1), "div": (1, -1), "neg": (-1,), "le": (-1, 1), "lt": (-1, 1), "eq": (0, 0), "abs": (0,)}
-        for arg, turn in zip(term.args, turns.get(term.op, (1, 1)), strict=False):
-            yield from _piecewise(arg, side * turn)
+    found = [(term, side)] if term.op in _BOUNDS else []
+    for arg, turn in zip(term.args, _TURNS.get(term.op, (1, 1)), strict=False):
+        if arg.ops & PIECEWISE:
+            found += _piecewise(arg, side * turn)
+    return tuple(dict.fromkeys(found))
 
 
 def bounds_of_extremes(goal: Term, facts: tuple[Term, ...]) -> list[Theorem] | None:

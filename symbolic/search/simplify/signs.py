@@ -62,11 +62,6 @@ def _is_unsigned_above(fact: Term) -> bool:
     return fact.op in ("le", "lt") and fact.args[1].op == "var" and fact.args[1].range is Sort.REAL
 
 
-def lower_bounds(facts: Iterable[Term]) -> list[Term]:
-    """The facts written as a constant below a variable, which are found with no normal form."""
-    return [fact for fact in facts if _is_unsigned_above(fact) and not fact.args[0].free]
-
-
 def _renamed(
     task: Task, reasons: dict[Term, tuple[Term, Sort]], prove_range: Callable[[Term, Term], Theorem]
 ) -> Theorem | None:
@@ -85,17 +80,15 @@ def rename_signed(task: Task) -> Theorem | None:
 
 def rename_written(task: Task) -> Theorem | None:
     """Only by facts that are written with the variable alone on the larger side."""
-    if not any(map(_is_unsigned_above, task.facts)):
+    if not (bounds := list(filter(_is_unsigned_above, task.facts))):
         return None
-    return _renamed(task, ranges(lower_bounds(task.facts)), _from_bound) or _renamed(
-        task, {fact.args[1]: (fact, Sort.POS) for fact in filter(_makes_positive, task.facts)}, _from_edge
+    return _renamed(task, ranges(fact for fact in bounds if not fact.args[0].free), _from_bound) or _renamed(
+        task, {fact.args[1]: (fact, Sort.POS) for fact in filter(_makes_positive, bounds)}, _from_edge
     )
 
 
 def _makes_positive(fact: Term) -> bool:
-    """Whether the fact is written as a variable of unknown sign above a positive term, as in mu <= L."""
-    if not _is_unsigned_above(fact):
-        return False
+    """Whether this lower bound on a variable is a positive term, as in mu <= L."""
     edge = fact.args[0]
     is_worth_a_look = all(v.range in _SIGNED for v in edge.free)
     return is_worth_a_look and sign(normal(edge)) >= (NONNEGATIVE if fact.op == "lt" else POSITIVE)
